@@ -1,0 +1,26 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint benchmark-tools
+
+run: .venv/.app
+	$(BIN)/streamlit run streamlit_app.py --server.address=127.0.0.1
+
+test: .venv/.test
+	$(BIN)/python -m pytest
+
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark-tools: .venv/.benchmark
+
+.venv/.app: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet "pip>=25.1" -r requirements.txt
+	touch $@
+
+.venv/.test .venv/.lint .venv/.benchmark: .venv/.%: .venv/.app pyproject.toml
+	$(BIN)/python -m pip install --quiet --group $*
+	touch $@
