@@ -1,0 +1,1 @@
+"""The building blocks that quantization and segmentation share."""

@@ -1,0 +1,41 @@
+"""Weighted colors in a color space: what the clustering steps work on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.clustering.histogram import Histogram
+from lib.color.spaces import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`coordinates` is (3, N) float32, so that inner loops vectorize. `weights` counts pixels."""
+
+    coordinates: np.ndarray
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, rgb: np.ndarray, weights: np.ndarray, space: Space) -> "Points":
+        """From (3, N) RGB colors."""
+        return cls(np.array(space.forward(rgb), np.float32, order="C"), weights.astype(np.float64))
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def at(self, indices: np.ndarray | list[int]) -> np.ndarray:
+        """Some of the points, as (K, 3) centers."""
+        return np.ascontiguousarray(self.coordinates[:, indices].T, np.float64)
+
+    def squares_to(self, center: np.ndarray) -> np.ndarray:
+        """Each point's squared distance to one center."""
+        return np.square(self.coordinates - center.astype(np.float32)[:, None]).sum(axis=0)
+
+
+def binned(histogram: Histogram, space: Space, most: int) -> Points:
+    """The colors themselves if there are at most `most`; else the means of the finest cubes."""
+    side = histogram.finest_side(most)
+    if side == 1:
+        return Points.of(histogram.colors, histogram.counts, space)
+    sums = histogram.cubes(side)[1]
+    return Points.of((sums[:3] / sums[3]).astype(np.float32), sums[3], space)

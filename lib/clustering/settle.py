@@ -1,0 +1,37 @@
+"""From fitted centers to a palette: dark to light, with no duplicate and no unused entry."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.clustering.histogram import Histogram
+from lib.clustering.nearest import farthest_color, label_colors
+from lib.color.spaces import Space
+from lib.color.srgb import luminance, to_bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    """(K, 3) RGB `centers`, the label of each histogram color, and the pixels of each center."""
+
+    centers: np.ndarray
+    labels: np.ndarray
+    counts: np.ndarray
+
+
+def settle(histogram: Histogram, space: Space, centers: np.ndarray, *, rounded: bool) -> Settled:
+    """Sort the centers and label the colors. The image must have a color for each center.
+
+    A spare center moves to the color that is served worst, so the count stays exact. With
+    `rounded`, a color goes to the nearest palette entry rather than the nearest exact center.
+    """
+    while True:
+        centers = centers[np.argsort(luminance(to_bytes(centers)), kind="stable")]
+        palette = to_bytes(centers)
+        labels, counts = label_colors(histogram, space, palette if rounded else centers)
+        spare = np.ones(len(centers), bool)
+        spare[np.unique(palette, axis=0, return_index=True)[1]] = False
+        spare |= counts == 0
+        if not spare.any():
+            return Settled(centers, labels, counts)
+        centers[spare.argmax()] = farthest_color(histogram, space, palette)

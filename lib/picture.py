@@ -1,0 +1,104 @@
+"""The pixels that every algorithm starts from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.compiled import frozen
+
+Window = tuple[slice, slice]  # Rows and columns, possibly in steps.
+
+
+class ImageError(ValueError):
+    """An image that cannot be used. The message names the cause in words for the user."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An upright sRGB image.
+
+    Attributes
+    ----------
+    rgb : (H, W, 3) uint8
+    alpha : (H, W) uint8, or None when opaque. Pixels of alpha 0 take part in nothing.
+    notes : What was converted on loading, in words for the user.
+    scale : The source values that became 0 and 255, for a 16-bit or float source.
+    dpi : The source's resolution tag, across and down.
+    """
+
+    rgb: np.ndarray
+    alpha: np.ndarray | None = None
+    notes: tuple[str, ...] = ()
+    scale: tuple[float, float] | None = None
+    dpi: tuple[float, float] | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.rgb.shape[0], self.rgb.shape[1]
+
+    @property
+    def size(self) -> int:
+        return self.rgb.shape[0] * self.rgb.shape[1]
+
+    def window(self, longest_side: int) -> Window:
+        """The whole picture, in the smallest whole steps that bring it down to `longest_side`."""
+        step = -(-max(self.shape) // longest_side)
+        return slice(0, self.shape[0], step), slice(0, self.shape[1], step)
+
+    def crop(self, window: Window) -> "Picture":
+        return Picture(self.rgb[window], None if self.alpha is None else self.alpha[window])
+
+    def visible(self) -> np.ndarray | None:
+        """(H, W) bool, False where fully transparent; None when no pixel is."""
+        return None if self.alpha is None or self.alpha.all() else self.alpha > 0
+
+    def flat(self) -> tuple[np.ndarray, np.ndarray]:
+        """(N, 3) colors and (N,) alpha as kernels take them. The alpha is empty when opaque."""
+        alpha = np.empty(0, np.uint8) if self.alpha is None else self.alpha
+        return frozen(self.rgb).reshape(-1, 3), frozen(alpha).reshape(-1)
+
+    def sample(self, count: int) -> np.ndarray:
+        """Flat indices of at most `count` visible pixels, the same ones on every run."""
+        generator = np.random.default_rng(0)
+        if self.alpha is None:
+            if self.size <= count:
+                return np.arange(self.size)
+            return np.sort(generator.integers(self.size, size=count))
+        # Row by row, because a list of all visible pixels would take 8 bytes for each.
+        ends = np.cumsum([0, *map(np.count_nonzero, self.alpha)])
+        total = ends[-1]
+        ranks = (
+            np.arange(total) if total <= count else np.sort(generator.integers(total, size=count))
+        )
+        by_row = np.split(ranks, np.searchsorted(ranks, ends[1:-1]))
+        return np.concatenate(
+            [
+                row * self.shape[1] + np.flatnonzero(self.alpha[row])[chosen - ends[row]]
+                for row, chosen in enumerate(by_row)
+            ]
+        )
+
+
+def as_picture(image: Picture | np.ndarray) -> Picture:
+    """Check a picture, or make one from a uint8 gray, RGB or RGBA array."""
+    if isinstance(image, Picture):
+        picture = image
+    else:
+        pixels = np.asarray(image)
+        if pixels.ndim == 2:
+            pixels = np.stack([pixels] * 3, axis=-1)
+        has_alpha = pixels.ndim == 3 and pixels.shape[2] == 4
+        picture = Picture(pixels[..., :3], pixels[..., 3]) if has_alpha else Picture(pixels)
+    rgb, alpha = picture.rgb, picture.alpha
+    if rgb.dtype != np.uint8 or rgb.ndim != 3 or rgb.shape[2] != 3 or rgb.size == 0:
+        raise ImageError(
+            f"Expected a picture or a uint8 array of shape (H, W, 3), not {rgb.dtype} of shape "
+            f"{rgb.shape}. Use load_image for files."
+        )
+    if alpha is not None:
+        if alpha.dtype != np.uint8 or alpha.shape != picture.shape:
+            raise ImageError("The alpha must be a uint8 array as high and wide as the image.")
+        if not alpha.any():
+            raise ImageError("Every pixel of this image is transparent, so it has no colors.")
+        alpha = None if alpha.min() == 255 else frozen(alpha)
+    return Picture(frozen(rgb), alpha, picture.notes, picture.scale, picture.dpi)

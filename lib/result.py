@@ -1,0 +1,104 @@
+"""What `quantize` and `segment` return."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lib.clustering.fuzzy import Fuzzy
+from lib.clustering.stage import Stage
+from lib.color.spaces import Space
+from lib.color.srgb import to_bytes
+from lib.threads import spans
+
+MAX_COLORS = 256  # Labels are bytes, as in every indexed file format.
+_PIXELS_PER_RUN = 2**18  # NumPy widens indices to 8 bytes, so big images go a run at a time.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result:
+    """An image reduced to a palette.
+
+    Attributes
+    ----------
+    centers : (K, 3) float RGB, before rounding
+    labels : (H, W) uint8 indices into the palette; 0 where `mask` is False
+    mask : (H, W) bool, False where transparent or unclassified; None when every pixel counts
+    alpha, dpi : the picture's
+    space : where colors were compared, and where the `stages` hold their centers
+    stages : the record of the run; empty when nothing had to be iterated
+    fuzzy : m and σ, for the fuzzy methods
+    """
+
+    centers: np.ndarray
+    labels: np.ndarray
+    mask: np.ndarray | None
+    alpha: np.ndarray | None
+    dpi: tuple[float, float] | None
+    method: str
+    space: Space
+    seconds: float
+    stages: tuple[Stage, ...] = ()
+    fuzzy: Fuzzy | None = None
+
+    @cached_property
+    def palette(self) -> np.ndarray:
+        """(K, 3) uint8."""
+        return to_bytes(self.centers)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The pixels of each palette entry."""
+        labels = self.labels.reshape(-1)
+        counts = np.zeros(len(self.centers), np.int64)
+        for run in spans(len(labels), _PIXELS_PER_RUN):
+            counts += np.bincount(labels[run], minlength=len(counts))
+        if self.mask is not None:
+            counts[0] -= self.mask.size - np.count_nonzero(self.mask)
+        return counts
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each entry's share of the visible pixels, from 0 to 1."""
+        visible = self.labels.size if self.alpha is None else np.count_nonzero(self.alpha)
+        return self.counts / visible
+
+    @property
+    def iterations(self) -> dict[str, int]:
+        return {stage.name: stage.iterations for stage in self.stages}
+
+    @property
+    def sigma(self) -> float | None:
+        """The kernel's width in NBS (Ma eq. 14), for `kernel-fuzzy`."""
+        return self.fuzzy.sigma if self.fuzzy else None
+
+    def area(self, index: int) -> np.ndarray:
+        """(H, W) bool, True on the pixels of one palette entry."""
+        area = self.labels == index
+        if self.mask is not None:
+            area &= self.mask
+        return area
+
+    def to_rgb(self) -> np.ndarray:
+        """(H, W, 3) uint8."""
+        labels = self.labels.reshape(-1)
+        rgb = np.empty((len(labels), 3), np.uint8)
+        for run in spans(len(labels), _PIXELS_PER_RUN):
+            rgb[run] = self.palette.take(labels[run], axis=0)
+        return rgb.reshape(*self.labels.shape, 3)
+
+    def memberships(self, rgb: ArrayLike) -> np.ndarray:
+        """How much each of (..., 3) RGB colors belongs to each entry, as (..., K).
+
+        Fuzzy methods give Ma eq. 15. The others give 1 for the nearest center and 0 for the rest.
+        """
+        colors = np.asarray(rgb)
+        points = self.space.from_rgb(colors.reshape(-1, 3))
+        centers = self.space.from_rgb(self.centers)
+        if self.fuzzy:
+            shares = self.fuzzy.memberships(points, centers)
+        else:
+            nearest = np.square(points[:, None] - centers).sum(axis=2).argmin(axis=1)
+            shares = np.eye(len(centers))[nearest]
+        return shares.reshape(*colors.shape[:-1], len(centers))
