@@ -1,0 +1,1 @@
+"""Measuring results, and comparing methods."""

@@ -1,0 +1,78 @@
+"""Ma's Table 1, measured: every quantization method at one number of colors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.analysis.quality import Errors, measure_errors, sampled_ciede2000, sampled_ssim
+from lib.analysis.warm_up import warm_up_quantize
+from lib.picture import Picture
+from lib.quantization.methods import METHODS
+from lib.quantization.quantize import quantize
+
+PAPER_METHODS = "octree", "fuzzy-c-means", "kernel-fuzzy"
+CURVE_COUNTS = 2, 4, 8, 16, 32, 64, 128
+CURVE_PIXELS = 20_000
+_PREVIEW_SIDE = 640
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One method's result. Only a small `preview` of its labels is kept, to save memory."""
+
+    method: str
+    palette: np.ndarray
+    preview: np.ndarray
+    preview_alpha: np.ndarray | None
+    errors: Errors
+    ciede2000: float
+    ssim: float
+    seconds: float
+
+    def row(self) -> dict[str, str | int | float]:
+        return {
+            "method": self.method,
+            "colors": len(self.palette),
+            "squared_error": self.errors.squared,
+            "psnr": self.errors.psnr,
+            "nbs": self.errors.nbs,
+            "ciede2000": self.ciede2000,
+            "ssim": self.ssim,
+            "seconds": self.seconds,
+        }
+
+
+def compare(
+    picture: Picture, colors: int | str = "auto", methods: tuple[str, ...] = tuple(METHODS)
+) -> list[Entry]:
+    """As in the paper, the kernel method settles the count and every method gets the same."""
+    count = (
+        colors
+        if isinstance(colors, int)
+        else len(quantize(picture, colors, "kernel-fuzzy").palette)
+    )
+    return [_measure(picture, count, method) for method in methods]
+
+
+def error_curve(
+    picture: Picture, method: str, counts: tuple[int, ...] = CURVE_COUNTS
+) -> list[Errors]:
+    """The errors at each count, fitted and measured on a sample of the pixels."""
+    sample = Picture(picture.flat()[0][picture.sample(CURVE_PIXELS)][None])
+    return [measure_errors(sample, quantize(sample, count, method)) for count in counts]
+
+
+def _measure(picture: Picture, count: int, method: str) -> Entry:
+    warm_up_quantize(method)
+    result = quantize(picture, count, method)
+    window = picture.window(_PREVIEW_SIDE)
+    return Entry(
+        method,
+        result.palette,
+        result.labels[window].copy(),
+        None if picture.alpha is None else picture.alpha[window].copy(),
+        measure_errors(picture, result),
+        sampled_ciede2000(picture, result),
+        sampled_ssim(picture, result),
+        result.seconds,
+    )

@@ -1,0 +1,116 @@
+"""How far a result is from its picture. Transparent pixels take no part."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.color.munsell import DIFFERENT_NBS, SIMILAR_NBS, rgb_to_nbs
+from lib.picture import Picture
+from lib.result import Result
+from lib.threads import parallel_map, spans
+
+SAMPLE_PIXELS = 50_000
+SAMPLE_TILES = 24
+TILE_SIDE = 64
+SAMPLE_NOTE = (
+    f"CIEDE2000 is taken on a sample of up to {SAMPLE_PIXELS:,} pixels, and SSIM on up to "
+    f"{SAMPLE_TILES} tiles of {TILE_SIDE}×{TILE_SIDE}. The other errors cover every pixel."
+)
+_SSIM_WINDOW = 7
+_PIXELS_PER_TASK = 2**15
+_BINS_PER_NBS = 100
+_BINS = 64 * _BINS_PER_NBS
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """Errors over every pixel.
+
+    Attributes
+    ----------
+    squared : Ma eq. 17, the mean squared RGB distance, summed over the three channels
+    nbs : the mean NBS distance
+    pixels_by_nbs : how many pixels have each NBS error, in hundredths
+    """
+
+    squared: float
+    nbs: float
+    pixels_by_nbs: np.ndarray
+
+    @property
+    def psnr(self) -> float:
+        return float(10 * np.log10(3 * 255**2 / self.squared)) if self.squared else np.inf
+
+    @property
+    def nbs_p99(self) -> float:
+        covered = np.cumsum(self.pixels_by_nbs)
+        return float(np.searchsorted(covered, 0.99 * covered[-1])) / _BINS_PER_NBS
+
+    @property
+    def nbs_bands(self) -> list[float]:
+        """The shares of pixels under 3 NBS, from 3 to 6, and over 6."""
+        edges = [int(limit * _BINS_PER_NBS) for limit in (SIMILAR_NBS, DIFFERENT_NBS)]
+        return [
+            band.sum() / self.pixels_by_nbs.sum() for band in np.split(self.pixels_by_nbs, edges)
+        ]
+
+
+def nbs_errors(original: np.ndarray, labels: np.ndarray, palette: np.ndarray) -> np.ndarray:
+    """The NBS distance from each of (..., 3) colors to its palette entry."""
+    gaps = rgb_to_nbs(np.moveaxis(original, -1, 0)) - rgb_to_nbs(palette.T).take(labels, axis=1)
+    return np.sqrt(np.square(gaps).sum(axis=0))
+
+
+def measure_errors(picture: Picture, result: Result) -> Errors:
+    pixels, alpha = picture.flat()
+    all_labels = result.labels.reshape(-1)
+
+    def tally(run: slice) -> np.ndarray:
+        colors, labels = pixels[run], all_labels[run]
+        if len(alpha):
+            colors, labels = colors[alpha[run] > 0], labels[alpha[run] > 0]
+        gaps = colors.astype(np.int32) - result.palette.take(labels, axis=0)
+        nbs = nbs_errors(colors, labels, result.palette)
+        bins = np.bincount(np.minimum(nbs * _BINS_PER_NBS, _BINS).astype(np.intp), None, _BINS + 1)
+        return np.append(bins, [np.square(gaps).sum(dtype=np.int64), nbs.sum(dtype=np.float64)])
+
+    runs = spans(len(pixels), _PIXELS_PER_TASK)
+    totals = np.zeros(_BINS + 3)
+    for batch in spans(len(runs), 32):
+        totals += np.sum(parallel_map(tally, runs[batch]), axis=0)
+    count = totals[:-2].sum()
+    return Errors(totals[-2] / count, totals[-1] / count, totals[:-2])
+
+
+def sampled_ciede2000(picture: Picture, result: Result) -> float:
+    from skimage.color import deltaE_ciede2000, rgb2lab  # noqa: PLC0415  (slow to import)
+
+    chosen = picture.sample(SAMPLE_PIXELS)
+    before, after = picture.flat()[0][chosen], result.palette[result.labels.reshape(-1)[chosen]]
+    return float(deltaE_ciede2000(rgb2lab(before), rgb2lab(after)).mean())
+
+
+def sampled_ssim(picture: Picture, result: Result) -> float:
+    """NaN for an image smaller than SSIM's window."""
+    from skimage.metrics import structural_similarity  # noqa: PLC0415  (slow to import)
+
+    height, width = picture.shape
+    if min(height, width) < _SSIM_WINDOW:
+        return np.nan
+    tiles = [np.s_[:, :]]
+    if picture.size > SAMPLE_TILES * TILE_SIDE**2:
+        middles = np.column_stack(np.divmod(picture.sample(SAMPLE_TILES), width))
+        corners = np.maximum(np.minimum(middles + TILE_SIDE // 2, picture.shape) - TILE_SIDE, 0)
+        tiles = [np.s_[y : y + TILE_SIDE, x : x + TILE_SIDE] for y, x in corners]
+    scores = []
+    rim = _SSIM_WINDOW // 2
+    for tile in tiles:
+        before, after = picture.rgb[tile], result.palette[result.labels[tile]]
+        shown = (
+            np.ones(before.shape[:2], bool) if picture.alpha is None else picture.alpha[tile] > 0
+        )
+        pair = before * shown[..., None], after * shown[..., None]
+        local = structural_similarity(*pair, channel_axis=2, data_range=255, full=True)[1]
+        scores.append(local[rim:-rim, rim:-rim][shown[rim:-rim, rim:-rim]].ravel())
+    values = np.concatenate(scores)
+    return float(values.mean()) if len(values) else np.nan

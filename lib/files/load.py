@@ -1,0 +1,109 @@
+"""`load_image`: any ordinary image file to upright sRGB pixels."""
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import BinaryIO
+
+import numpy as np
+
+from lib.files.decode import Decoded, decode, read_size
+from lib.files.depth import Scale, check_scale
+from lib.files.limits import pixel_limit
+from lib.files.profiles import converter
+from lib.picture import ImageError, Picture
+from lib.threads import spans
+
+ImageFile = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+
+_PIXELS_PER_STRIP = 2**20  # Converting a strip at a time avoids whole extra copies of the image.
+# For each EXIF orientation: the upright image's row and column steps, and whether it is transposed.
+_ORIENTATIONS = {
+    2: (1, -1, False),
+    3: (-1, -1, False),
+    4: (-1, 1, False),
+    5: (1, 1, True),
+    6: (1, -1, True),
+    7: (-1, -1, True),
+    8: (-1, 1, True),
+}
+
+
+def load_image(
+    file: ImageFile, *, scale: Scale | None = None, max_pixels: int | None = None
+) -> Picture:
+    """Read a PNG, JPEG, WebP, AVIF, HEIC, TIFF, BMP or GIF, recognized by its content.
+
+    Parameters
+    ----------
+    file : a path, bytes or a binary file
+    scale : the values of a 16-bit or float source that become 0 and 255; chosen by default
+    max_pixels : larger images are refused before they are decoded; by default 250 million
+
+    Raises
+    ------
+    ImageError
+        If the file is missing, empty, damaged, too large or no image.
+    """
+    scale = None if scale is None else check_scale(scale)
+    limit = pixel_limit() if max_pixels is None else max_pixels
+    with _reading(file) as stream:
+        return _upright_srgb(decode(stream, limit, scale))
+
+
+def count_pixels(file: ImageFile, max_pixels: int) -> int:
+    """The size of an image, from its header alone."""
+    with _reading(file) as stream:
+        return read_size(stream, max_pixels)
+
+
+@contextmanager
+def _reading(file: ImageFile) -> Iterator[BinaryIO]:
+    with ExitStack() as stack:
+        stream: BinaryIO
+        if isinstance(file, str | os.PathLike):
+            try:
+                stream = stack.enter_context(open(file, "rb"))
+            except OSError as error:
+                raise ImageError(f"The file cannot be opened: {error.strerror}.") from error
+            if not stream.seekable():
+                stream = io.BytesIO(stream.read())
+        else:
+            is_bytes = isinstance(file, bytes | bytearray | memoryview)
+            stream = io.BytesIO(file if is_bytes else file.read())  # type: ignore[arg-type, union-attr]
+        try:
+            yield stream
+        except ImageError:
+            raise
+        except MemoryError as error:
+            raise ImageError("There is not enough memory to decode this image.") from error
+        except Exception as error:  # Decoders raise almost every type on damaged files.
+            cause = " ".join(str(error).split()).rstrip(".")
+            raise ImageError(f"The image is truncated or damaged ({cause}).") from error
+
+
+def _upright_srgb(decoded: Decoded) -> Picture:
+    image = decoded.image
+    notes = list(decoded.notes)
+    convert = converter(image.mode, decoded.profile, notes)
+    down, across, transposed = _ORIENTATIONS.get(decoded.orientation, (1, 1, False))
+    if decoded.orientation in _ORIENTATIONS:
+        notes.append("Turned upright, as its orientation tag asks.")
+
+    def as_stored(upright: np.ndarray) -> np.ndarray:
+        return upright[::down, ::across].swapaxes(0, 1) if transposed else upright[::down, ::across]
+
+    shape = image.size if transposed else image.size[::-1]
+    rgb = np.empty((*shape, 3), np.uint8)
+    alpha = np.empty(shape, np.uint8) if image.has_transparency_data else None
+    for rows in spans(image.height, max(_PIXELS_PER_STRIP // image.width, 1)):
+        strip = image.crop((0, rows.start, image.width, rows.stop))
+        if alpha is not None:
+            strip = strip.convert("RGBA")
+            as_stored(alpha)[rows] = strip.getchannel("A")
+        as_stored(rgb)[rows] = convert(strip)
+
+    dpi = decoded.dpi[::-1] if decoded.dpi and transposed else decoded.dpi
+    opaque = alpha is None or alpha.min() == 255
+    return Picture(rgb, None if opaque else alpha, tuple(notes), decoded.scale, dpi)

@@ -1,0 +1,78 @@
+"""Results to image files. They carry pixels and a resolution, and never EXIF or a location."""
+
+import io
+import zipfile
+from collections.abc import Iterable
+
+import numpy as np
+from PIL import Image
+
+from lib.result import MAX_COLORS, Result
+from lib.threads import spans
+
+Dpi = tuple[float, float] | None
+
+_PIXELS_PER_STRIP = 2**18
+
+
+def labeled_image(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray | None) -> Image.Image:
+    """An indexed image if the pairs of color and alpha fit in 256 entries, and RGBA otherwise."""
+    if alpha is None:
+        image = Image.fromarray(np.ascontiguousarray(labels))
+        image.putpalette(palette.tobytes())
+        return image
+    strips = spans(len(labels), max(_PIXELS_PER_STRIP // labels.shape[1], 1))
+
+    def pairs(rows: slice) -> np.ndarray:
+        return (255 - alpha[rows]).astype(np.intp) * MAX_COLORS + labels[rows]
+
+    used = np.zeros(256 * MAX_COLORS, bool)
+    for rows in strips:
+        used[pairs(rows)] = True
+    if np.count_nonzero(used[MAX_COLORS:]) + len(palette) <= MAX_COLORS:
+        used[: len(palette)] = True  # The palette then comes first, whole and in order.
+    if np.count_nonzero(used) > MAX_COLORS:
+        image = labeled_image(labels, palette, None).convert("RGB")
+        image.putalpha(Image.fromarray(np.ascontiguousarray(alpha)))
+        return image
+
+    places = (np.cumsum(used) - 1).astype(np.uint8)
+    indices = np.empty(labels.shape, np.uint8)
+    for rows in strips:
+        indices[rows] = places[pairs(rows)]
+    clearness, entries = np.divmod(np.flatnonzero(used), MAX_COLORS)
+    image = labeled_image(indices, palette[entries], None)
+    image.info["transparency"] = (255 - clearness).astype(np.uint8).tobytes()
+    return image
+
+
+def png_bytes(image: Image.Image, dpi: Dpi = None, effort: int = 6) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, "PNG", dpi=dpi, compress_level=effort)
+    return stream.getvalue()
+
+
+def result_png(result: Result) -> bytes:
+    return png_bytes(labeled_image(result.labels, result.palette, result.alpha), result.dpi)
+
+
+def label_png(result: Result) -> bytes:
+    """A gray image of class numbers, counted from 1. Pixels of no class are 0."""
+    numbers = np.add(result.labels, 1, dtype=np.uint8 if len(result.palette) < 256 else np.uint16)
+    if result.mask is not None:
+        numbers *= result.mask
+    return png_bytes(Image.fromarray(numbers), result.dpi)
+
+
+def mask_files(result: Result) -> Iterable[tuple[str, bytes]]:
+    """A 1-bit image for each class, white where the class is."""
+    for index in range(len(result.palette)):
+        yield f"class-{index + 1}.png", png_bytes(Image.fromarray(result.area(index)), result.dpi)
+
+
+def zip_bytes(files: Iterable[tuple[str, bytes]]) -> bytes:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in files:
+            archive.writestr(name, content)
+    return stream.getvalue()

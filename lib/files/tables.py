@@ -1,0 +1,23 @@
+"""Tables to CSV that a spreadsheet opens correctly."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+
+# A cell that starts with one of these is run as a formula. A leading apostrophe keeps it text.
+FORMULA_STARTS = "=", "+", "-", "@"
+
+
+def csv_bytes(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> bytes:
+    """Commas, the header first, and the byte-order mark that makes Excel read UTF-8."""
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns or list(rows[0]))
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+        return "'" + value
+    return f"{value:.10g}" if isinstance(value, float) else value

@@ -1,0 +1,1 @@
+"""Choosing a palette, and mapping pixels to it."""

@@ -1,0 +1,120 @@
+"""`quantize`: settle the number of colors, choose a palette, and map the pixels to it."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from lib.arguments import check_count, check_range, choose
+from lib.clustering.histogram import count_colors
+from lib.color.munsell import SIMILAR_NBS
+from lib.picture import Picture, as_picture
+from lib.progress import report
+from lib.quantization import ma
+from lib.quantization.job import Job
+from lib.quantization.methods import DEFAULT_METHOD, METHODS
+from lib.quantization.photo_rule import TOLERANCE_RANGE, fit_count, search_count
+from lib.quantization.threshold import Seeding
+from lib.result import Result
+
+COUNT_RULES = "auto", "paper"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Quantized(Result):
+    """A `Result`, with how its number of colors was chosen.
+
+    Attributes
+    ----------
+    rule : "given", "paper", "photo" or "artwork"
+    reason : the rule and why it applied, in a sentence for the user
+    aver : Ma's threshold in NBS, if the run used the paper's seeding and has one
+    seeding : the seeds of a fuzzy method, and the colors that were refused
+    """
+
+    rule: str
+    reason: str
+    aver: float | None = None
+    seeding: Seeding | None = None
+
+
+def quantize(
+    image: Picture | np.ndarray,
+    colors: int | str = "auto",
+    method: str = DEFAULT_METHOD,
+    *,
+    tolerance: float = SIMILAR_NBS,
+    fuzziness: float = ma.DEFAULT_FUZZINESS,
+    epsilon: float = ma.DEFAULT_EPSILON,
+) -> Quantized:
+    """Reduce an image to a few colors.
+
+    Parameters
+    ----------
+    image : a picture, or a uint8 RGB array
+    colors : 1 to 256, "auto", or "paper" for Ma's weighted-mean threshold
+    method : a key of `lib.quantization.methods.METHODS`
+    tolerance : with "auto", the NBS error that 99% of a photo's pixels stay within
+    fuzziness, epsilon : the paper's m and ε (in NBS), for the fuzzy methods
+
+    References
+    ----------
+    Ma, "A New Color Image Quantization Algorithm Based on Fuzzy Kernel Clustering", 2011.
+    """
+    started = perf_counter()
+    chosen = choose("method", method, METHODS)
+    if colors not in COUNT_RULES:
+        colors = check_count("colors", colors, '"auto", "paper" or ')
+    tolerance = check_range("tolerance", tolerance, *TOLERANCE_RANGE)
+    fuzziness = check_range("fuzziness", fuzziness, *ma.FUZZINESS_RANGE)
+    epsilon = check_range("epsilon", epsilon, *ma.EPSILON_RANGE)
+    picture = as_picture(image)
+
+    report("Counting colors")
+    job = Job(count_colors(picture), fuzziness, epsilon)
+    if isinstance(colors, int):
+        fit, settled = fit_count(job, chosen, colors)
+        rule, reason = "given", _given_reason(colors, len(job.histogram))
+    elif colors == "paper":
+        fit, settled = fit_count(job, chosen, len(job.survey.paper_seeding().accepted))
+        rule, reason = "paper", _paper_reason(job.survey.aver)
+    else:
+        trial = search_count(job, chosen, tolerance)
+        fit, settled = trial.fit, trial.settled
+        rule, reason = "photo", _photo_reason(trial.error, tolerance)
+
+    report("Mapping pixels")
+    return Quantized(
+        centers=settled.centers,
+        labels=job.histogram.paint(settled.labels),
+        mask=picture.visible(),
+        alpha=picture.alpha,
+        dpi=picture.dpi,
+        method=method,
+        space=chosen.space,
+        stages=fit.stages,
+        fuzzy=fit.fuzzy,
+        seeding=fit.seeding,
+        aver=job.survey.aver if fit.seeding or rule == "paper" else None,
+        rule=rule,
+        reason=reason,
+        seconds=perf_counter() - started,
+    )
+
+
+def _given_reason(asked: int, present: int) -> str:
+    if present <= asked:
+        return "The image has no more colors than you asked for, so it is unchanged."
+    return "You chose the number of colors."
+
+
+def _paper_reason(aver: float | None) -> str:
+    if aver is None:
+        return "Ma's rule: no two colors are more than 3 NBS apart, so one color is enough."
+    return f"Ma's rule: the seeds are at least Aver = {aver:.1f} NBS apart."
+
+
+def _photo_reason(error: float, tolerance: float) -> str:
+    if error > tolerance:
+        return f"Photo rule: even the largest palette leaves over 1% beyond {tolerance:g} NBS."
+    return f"Photo rule: about the fewest colors that keep 99% of pixels within {tolerance:g} NBS."

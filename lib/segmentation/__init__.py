@@ -1,0 +1,1 @@
+"""k-means segmentation: conventional, Dong's, and the fast path."""

@@ -1,0 +1,31 @@
+"""The table of segmentation methods. The pages, the command and the contract tests read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.clustering.histogram import Histogram
+from lib.clustering.stage import Stage
+from lib.segmentation.conventional import conventional
+from lib.segmentation.fast import fast, searched_start
+from lib.segmentation.pyramid import pyramid
+from lib.segmentation.start import plain_start
+
+
+@dataclass(frozen=True)
+class Method:
+    """`run` iterates from the caller's centers or, without them, from those of `start`."""
+
+    title: str
+    summary: str
+    run: Callable[[Histogram, np.ndarray], tuple[Stage, ...]]
+    start: Callable[[Histogram, int], np.ndarray] = plain_start
+
+
+METHODS = {
+    "kmeans": Method("Conventional k-means", "Reads every pixel in every step.", conventional),
+    "pyramid": Method("Pyramid (Dong)", "Starts on a small copy, with a lookup table.", pyramid),
+    "fast": Method("Fast", "Exact k-means on a histogram of the colors.", fast, searched_start),
+}
+DEFAULT_METHOD = "fast"

@@ -1,0 +1,62 @@
+"""Dong's method (section 3): k-means by an integer lookup table, on a two-layer pyramid."""
+
+import numpy as np
+
+from lib.clustering.histogram import Histogram, count_colors
+from lib.clustering.stage import Stage
+from lib.compiled import kernel
+from lib.picture import Picture
+from lib.segmentation.lookup import labeler
+from lib.segmentation.update import gather_pixels, run_kmeans
+from lib.threads import parallel_map, spans
+
+SHRINK = 4  # An upper pixel is the mean of a 4×4 block.
+_ROWS_PER_TASK = 64
+
+
+def pyramid(histogram: Histogram, start: np.ndarray) -> tuple[Stage, ...]:
+    upper = _cluster("Upper layer", count_colors(upper_layer(histogram.picture)), start)
+    return upper, _cluster("Lower layer", histogram, upper.last)
+
+
+def upper_layer(picture: Picture) -> Picture:
+    """Dong eq. 5-7, rounded, because the table is indexed by whole levels.
+
+    A block cut short by the border, or partly transparent, averages the pixels that it has.
+    """
+    pixels, alpha = picture.flat()
+    height, width = picture.shape
+    blocks = np.empty((-(-height // SHRINK), -(-width // SHRINK), 4), np.uint8)
+
+    def average(rows: slice) -> None:
+        run = slice(rows.start * SHRINK * width, rows.stop * SHRINK * width)
+        _average_blocks(pixels[run], alpha[run], width, blocks[rows])
+
+    parallel_map(average, spans(len(blocks), _ROWS_PER_TASK))
+    return Picture(blocks[..., :3].copy(), None if picture.alpha is None else blocks[..., 3].copy())
+
+
+def _cluster(name: str, layer: Histogram, start: np.ndarray) -> Stage:
+    def gather(centers: np.ndarray) -> np.ndarray:
+        return gather_pixels(layer.picture, labeler(centers), len(centers))
+
+    return run_kmeans(name, gather, layer, start)
+
+
+@kernel
+def _average_blocks(pixels: np.ndarray, alpha: np.ndarray, width: int, blocks: np.ndarray) -> None:
+    height = len(pixels) // width
+    for row in range(blocks.shape[0]):
+        for column in range(blocks.shape[1]):
+            red = green = blue = count = 0
+            for y in range(row * SHRINK, min((row + 1) * SHRINK, height)):
+                for x in range(column * SHRINK, min((column + 1) * SHRINK, width)):
+                    i = np.uint64(y * width + x)
+                    if len(alpha) == 0 or alpha[i]:
+                        red, green = red + pixels[i, 0], green + pixels[i, 1]
+                        blue, count = blue + pixels[i, 2], count + 1
+            share = 1 / max(count, 1)
+            blocks[row, column, 0] = red * share + 0.5
+            blocks[row, column, 1] = green * share + 0.5
+            blocks[row, column, 2] = blue * share + 0.5
+            blocks[row, column, 3] = 255 if count else 0

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from skimage.color import deltaE_ciede2000, rgb2lab
+from skimage.metrics import peak_signal_noise_ratio, structural_similarity
+
+from lib import Picture, nbs_distance, quantize, rgb_to_munsell
+from lib.analysis.ma_table import compare
+from lib.analysis.quality import measure_errors, sampled_ciede2000, sampled_ssim
+from tests.helpers import noise, photo
+
+
+@pytest.mark.parametrize(("step", "sampling_error"), [(3, 1e-6), (1, 0.08)])
+def test_measures_match_scikit_image(step, sampling_error):
+    before = photo(step=step)
+    picture, result = Picture(before), quantize(before, 12, "octree")
+    after, errors = result.to_rgb(), measure_errors(picture, result)
+    nbs = nbs_distance(rgb_to_munsell(before), rgb_to_munsell(after))
+    assert errors.squared == pytest.approx(np.square(before - after.astype(int)).sum(2).mean())
+    assert errors.psnr == pytest.approx(peak_signal_noise_ratio(before, after))
+    assert errors.nbs == pytest.approx(nbs.mean(), rel=1e-4)
+    assert errors.nbs_p99 == pytest.approx(np.percentile(nbs, 99), abs=0.03)
+    assert errors.nbs_bands[::2] == pytest.approx([(nbs < 3).mean(), (nbs > 6).mean()], abs=1e-3)
+    ciede = deltaE_ciede2000(rgb2lab(before), rgb2lab(after)).mean()
+    assert sampled_ciede2000(picture, result) == pytest.approx(ciede, rel=sampling_error)
+    ssim = structural_similarity(before, after, channel_axis=2)
+    assert sampled_ssim(picture, result) == pytest.approx(ssim, abs=sampling_error)
+
+
+def test_hidden_colors_change_no_measure():
+    alpha = np.full((256, 256), 255, np.uint8)
+    alpha[:99, :77] = 0
+    other = np.where(alpha[..., None], photo(), noise(256, 256))
+    tables = [
+        [entry.row() | {"seconds": 0} for entry in compare(Picture(rgb, alpha), 6)]
+        for rgb in (photo(), other)
+    ]
+    assert tables[0] == tables[1]
+
+
+def test_a_comparison_gives_every_method_the_kernel_method_s_count():
+    picture = Picture(photo("chelsea"))
+    count = len(quantize(picture, "auto", "kernel-fuzzy").palette)
+    assert {len(entry.palette) for entry in compare(picture)} == {count}
