@@ -1,0 +1,45 @@
+"""Timing, and reading a folder of images."""
+
+import argparse
+from collections.abc import Callable, Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from time import perf_counter
+from typing import TypeVar
+
+import numpy as np
+
+from lib import load_image
+from lib.files.decode import EXTENSIONS
+
+Value = TypeVar("Value")
+
+
+def folder_argument(description: str | None) -> Path:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path, help="a folder of images")
+    return parser.parse_args().folder
+
+
+def images_in(folder: Path) -> Iterator[tuple[str, np.ndarray]]:
+    for path in sorted(folder.iterdir()):
+        if path.suffix[1:].lower() in EXTENSIONS:
+            yield path.stem, load_image(path).rgb
+
+
+def timed(function: Callable[[], Value], runs: int = 3) -> tuple[float, Value]:
+    """The median time of `runs` calls, and the last value."""
+    times = []
+    for _ in range(runs):
+        started = perf_counter()
+        value = function()
+        times.append(perf_counter() - started)
+    return float(np.median(times)), value
+
+
+def geometric_mean(values: Sequence[float] | np.ndarray) -> np.ndarray:
+    return np.exp(np.mean(np.log(values), axis=0))
+
+
+def print_versions(*packages: str) -> None:
+    print(", ".join(f"{name} {version(name)}" for name in ("numba", "numpy", *packages)))

@@ -1,0 +1,68 @@
+"""An image's colors and its palette in Munsell space."""
+
+import numpy as np
+
+from lib.clustering.histogram import count_colors
+from lib.clustering.points import binned
+from lib.color.munsell import rgb_to_munsell
+from lib.color.spaces import RGB
+from lib.color.srgb import to_bytes
+from lib.picture import Picture
+from lib.ui.charts.frame import NEUTRAL, Figure, figure, hexes
+
+_DOTS = 1500
+_HUE_NAMES = "5R", "5YR", "5Y", "5GY", "5G", "5BG", "5B", "5PB", "5P", "5RP"
+
+
+def color_cloud(picture: Picture, dots: int = _DOTS) -> np.ndarray:
+    """(N, 3) colors that stand for the picture's. Binning keeps rare ones that a sample loses."""
+    cubes = to_bytes(binned(count_colors(picture), RGB, dots // 2).coordinates.T)
+    return np.unique(
+        np.vstack([cubes, picture.flat()[0][picture.sample(dots - len(cubes))]]), axis=0
+    )
+
+
+def munsell_solid(cloud: np.ndarray, palette: np.ndarray) -> Figure:
+    def trace(colors: np.ndarray, marker: Figure) -> Figure:
+        hue, value, chroma = rgb_to_munsell(colors).T
+        x, y = chroma * np.cos(hue * np.pi / 50), chroma * np.sin(hue * np.pi / 50)
+        return {"type": "scatter3d", "x": x, "y": y, "z": value} | _dots(colors, marker)
+
+    scene = {
+        "xaxis": {"title": "green to red"},
+        "yaxis": {"title": "blue to yellow"},
+        "zaxis": {"title": "value"},
+        "aspectmode": "cube",
+        "camera": {"eye": {"x": 1.5, "y": -1.5, "z": 0.4}, "center": {"z": -0.2}},
+    }
+    traces = [trace(cloud, {"size": 2.5}), trace(palette, _center_marker(6))]
+    return figure(traces, scene=scene, height=460)
+
+
+def hue_chroma_plane(cloud: np.ndarray, palette: np.ndarray) -> Figure:
+    def trace(colors: np.ndarray, marker: Figure) -> Figure:
+        hue, _, chroma = rgb_to_munsell(colors).T
+        return {"type": "scatterpolar", "r": chroma, "theta": hue * 3.6} | _dots(colors, marker)
+
+    grid = {"gridcolor": "rgba(128,128,128,.3)", "linecolor": "rgba(128,128,128,.3)"}
+    polar = {
+        "bgcolor": "rgba(0,0,0,0)",
+        "angularaxis": grid | {"tickvals": list(range(18, 360, 36)), "ticktext": _HUE_NAMES},
+        "radialaxis": grid | {"angle": 270, "tickangle": 270, "nticks": 5},
+    }
+    traces = [trace(cloud, {"size": 4}), trace(palette, _center_marker(11))]
+    return figure(traces, polar=polar, height=460, margin={"l": 45, "r": 45, "t": 30, "b": 30})
+
+
+def _center_marker(size: int) -> Figure:
+    return {"size": size, "symbol": "diamond", "line": {"color": NEUTRAL, "width": 2}}
+
+
+def _dots(colors: np.ndarray, marker: Figure) -> Figure:
+    codes = hexes(colors)
+    return {
+        "mode": "markers",
+        "marker": marker | {"color": codes},
+        "text": codes,
+        "hoverinfo": "text",
+    }

@@ -1,0 +1,86 @@
+"""Ways to draw a window of a picture or a result. Only the window's pixels are worked on."""
+
+import numpy as np
+from PIL import Image
+from plotly.colors import hex_to_rgb, sequential
+
+from lib.analysis.quality import nbs_errors
+from lib.clustering.histogram import count_colors
+from lib.color.srgb import luminance, to_bytes
+from lib.files.save import labeled_image
+from lib.picture import Picture, Window
+from lib.result import Result
+from lib.threads import parallel_map, spans
+
+ERROR_RANGE = 9.0  # NBS at the bright end of the error map
+RAMP_COLORS = sequential.Inferno  # Its lightness rises steadily, so it needs no color vision.
+_RAMP = to_bytes(
+    np.column_stack(
+        [
+            np.interp(np.linspace(0, len(RAMP_COLORS) - 1, 256), range(len(RAMP_COLORS)), channel)
+            for channel in zip(*map(hex_to_rgb, RAMP_COLORS), strict=True)
+        ]
+    )
+)
+_VALUES_PER_TASK = 2**16
+
+
+def original(picture: Picture, window: Window) -> Image.Image:
+    part = picture.crop(window)
+    if part.alpha is None:
+        return Image.fromarray(part.rgb)
+    return Image.fromarray(np.dstack([part.rgb * (part.alpha > 0)[..., None], part.alpha]))
+
+
+def mean_colors(result: Result, window: Window) -> Image.Image:
+    return labeled_image(result.labels[window], result.palette, _alpha(result, window))
+
+
+def gray_levels(result: Result, window: Window) -> Image.Image:
+    """Evenly spaced grays, as in Dong's figures: 0, 127 and 255 for three clusters."""
+    levels = np.linspace(0, 255, len(result.palette)).astype(np.uint8)
+    return labeled_image(result.labels[window], np.stack([levels] * 3, 1), _alpha(result, window))
+
+
+def outlines(picture: Picture, result: Result, window: Window) -> Image.Image:
+    """The picture, with class borders in black or white, whichever shows better."""
+    labels = result.labels[window]
+    border = np.zeros(labels.shape, bool)
+    border[:-1] |= labels[:-1] != labels[1:]
+    border[:, :-1] |= labels[:, :-1] != labels[:, 1:]
+    pixels = np.array(original(picture, window))
+    ink = np.where(luminance(result.palette) > 0.18, 0, 255)
+    pixels[border, :3] = ink[labels[border], None]
+    return Image.fromarray(pixels)
+
+
+def error_map(picture: Picture, result: Result, window: Window) -> Image.Image:
+    colors, labels = picture.rgb[window], result.labels[window]
+    strips = parallel_map(
+        lambda rows: to_bytes(
+            nbs_errors(colors[rows], labels[rows], result.palette) * 255 / ERROR_RANGE
+        ),
+        spans(len(labels), max(_VALUES_PER_TASK // labels.shape[1], 1)),
+    )
+    return labeled_image(np.vstack(strips), _RAMP, _alpha(result, window))
+
+
+def membership_map(
+    picture: Picture, result: Result, entry: int | None, window: Window
+) -> Image.Image:
+    """Each pixel's membership of one palette entry, or with None its highest."""
+    histogram = count_colors(Picture(picture.rgb[window]))
+
+    def levels(run: slice) -> np.ndarray:
+        shares = result.memberships(histogram.colors[:, run].T)
+        return to_bytes(255 * (shares.max(axis=1) if entry is None else shares[:, entry]))
+
+    runs = spans(len(histogram), _VALUES_PER_TASK // len(result.palette))
+    painted = histogram.paint(np.concatenate(parallel_map(levels, runs)))
+    return labeled_image(painted, _RAMP, _alpha(result, window))
+
+
+def _alpha(result: Result, window: Window) -> np.ndarray | None:
+    if result.mask is None:
+        return None if result.alpha is None else result.alpha[window]
+    return result.mask[window] * (np.uint8(255) if result.alpha is None else result.alpha[window])

@@ -1,0 +1,43 @@
+"""What every page starts with. A link straight to a page skips `streamlit_app.py`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import streamlit as st
+from streamlit.errors import StreamlitPageNotFoundError
+
+from lib.picture import ImageError
+from lib.ui.source import Source
+from lib.ui.text import escaped
+
+PAGES = {
+    "Home": ("streamlit_app.py", ":material/home:"),
+    "Quantization": ("pages/1_Quantization.py", ":material/palette:"),
+    "Segmentation": ("pages/2_Segmentation.py", ":material/interests:"),
+    "Comparison": ("pages/3_Comparison.py", ":material/leaderboard:"),
+}
+
+
+def open_page(title: str, purpose: str) -> None:
+    tab_title = title if title == "Fewhue" else f"{title} · Fewhue"
+    st.set_page_config(tab_title, ":material/palette:", layout="wide")
+    with st.sidebar.container(gap="xsmall"):
+        for name in PAGES:
+            link_to(name)
+    st.title(title, anchor=False)
+    st.write(purpose)
+
+
+def link_to(name: str, label: str = "") -> None:
+    path, icon = PAGES[name]
+    with suppress(StreamlitPageNotFoundError):  # A page run by itself has no others.
+        st.page_link(path, label=label or name, icon=icon)
+
+
+@contextmanager
+def working(*sources: Source) -> Iterator[None]:
+    """Surrounds all work on pixels."""
+    try:
+        yield
+    except ImageError as error:
+        st.error(escaped(str(error)))

@@ -1,0 +1,91 @@
+"""An image that a session holds, and the results worked out from it.
+
+A session keeps only the file's bytes. Pixels and results live in the bounded store, so nothing
+that outlasts a page run may hold them: it holds a `Run` instead.
+"""
+
+import hashlib
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePath
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from lib.files.load import count_pixels, load_image
+from lib.files.names import safe_name
+from lib.files.samples import sample_bytes
+from lib.picture import Picture
+from lib.ui.busy import busy
+from lib.ui.server import PIXEL_LIMIT, STORE
+
+Value = TypeVar("Value", covariant=True)  # noqa: PLC0105
+
+_DECODING_BYTES_PER_PIXEL = 7
+_shared_sample = cache(sample_bytes)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+    digest: str
+    pixels: int
+    owner: str
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> "Source":
+        """Raises ImageError for a file that is no image, or too large."""
+        owner = st.session_state.setdefault("owner", uuid.uuid4().hex)
+        digest = hashlib.sha256(data).hexdigest()
+        return cls(name, data, digest, count_pixels(data, PIXEL_LIMIT), owner)
+
+    @classmethod
+    def sample(cls, name: str) -> "Source":
+        return cls.of(name, _shared_sample(name))
+
+    @property
+    def stem(self) -> str:
+        """The start of a download's name."""
+        return safe_name(PurePath(self.name).stem) or "image"
+
+    def picture(self) -> Picture:
+        return STORE.get(
+            self.owner,
+            self.digest,
+            lambda: load_image(self.data, max_pixels=PIXEL_LIMIT),
+            self.pixels * _DECODING_BYTES_PER_PIXEL,
+        )
+
+    def run(self, function: Callable[..., Value], *arguments: Any, **options: Any) -> "Run[Value]":
+        """`function(picture, *arguments, **options)`, put off until it is needed."""
+        return Run(self, function, arguments, tuple(options.items()))
+
+
+@dataclass(frozen=True)
+class Run(Generic[Value]):
+    """A call on a source's picture. An argument that is itself a `Run` is passed as its value."""
+
+    source: Source
+    function: Callable[..., Value]
+    arguments: tuple[Any, ...]
+    options: tuple[tuple[str, Any], ...]
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        arguments = tuple(item.key if isinstance(item, Run) else item for item in self.arguments)
+        return self.source.digest, self.function, arguments, self.options
+
+    def value(self) -> Value:
+        def compute() -> Value:
+            arguments = [item.value() if isinstance(item, Run) else item for item in self.arguments]
+            return self.function(self.source.picture(), *arguments, **dict(self.options))
+
+        return STORE.get(self.source.owner, self.key, compute)
+
+    def wait(self, activity: str) -> Value:
+        """The value, with a spinner and the current step on the page while it is worked out."""
+        with busy(activity):
+            return self.value()

@@ -1,0 +1,61 @@
+"""A before/after slider with zoom. A big image is a preview, with true pixels on zoom."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from PIL import Image
+
+from lib.picture import Picture, Window
+from lib.ui.layers import original
+from lib.ui.source import Source
+from lib.ui.widgets.component import mount
+from lib.ui.widgets.still import data_url
+
+Layer = Callable[[Window], Image.Image]
+
+_LONGEST_SIDE = 1400
+
+
+def show_viewer(
+    key: str, source: Source, title: str, layer: Layer, *, longest_side: int = _LONGEST_SIDE
+) -> None:
+    picture = source.picture()
+    preview = picture.window(longest_side)
+    wanted = st.session_state.get(key, {}).get("view")
+    tiles = [_tile(preview, source.run(_preview_url, longest_side).value(), layer)]
+    if wanted and wanted["image"] == source.digest:
+        window = _detail_window(picture, wanted["box"], longest_side)
+        if window[0].step < preview[0].step:
+            tiles.append(_tile(window, data_url(original(picture, window)), layer))
+    height, width = picture.shape
+    mount(
+        "viewer",
+        key=key,
+        data={
+            "image": source.digest,
+            "width": width,
+            "height": height,
+            "title": title,
+            "tiles": tiles,
+        },
+        on_view_change=lambda: None,
+    )
+
+
+def _preview_url(picture: Picture, longest_side: int) -> str:
+    return data_url(original(picture, picture.window(longest_side)))
+
+
+def _tile(window: Window, before: str, layer: Layer) -> dict[str, object]:
+    after = layer(window)
+    step = window[0].step
+    box = [window[1].start, window[0].start, after.width * step, after.height * step]
+    return {"box": box, "step": step, "before": before, "after": data_url(after)}
+
+
+def _detail_window(picture: Picture, box: list[int], longest_side: int) -> Window:
+    height, width = picture.shape
+    left, top = min(max(int(box[0]), 0), width - 1), min(max(int(box[1]), 0), height - 1)
+    right, bottom = min(max(int(box[2]), left + 1), width), min(max(int(box[3]), top + 1), height)
+    step = -(-max(right - left, bottom - top) // max(longest_side, _LONGEST_SIDE))
+    return slice(top, bottom, step), slice(left, right, step)

@@ -1,0 +1,55 @@
+"""Every tab of every page, on ordinary and on awkward images, without a browser."""
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from lib.quantization.methods import METHODS
+from lib.ui.page import PAGES
+from tests.helpers import ROOT, encoded, noise, photo
+
+IMAGES = {
+    "photo": photo(step=4),
+    "one pixel": noise(1, 1),
+    "a line": noise(1, 300),
+    "flat gray": np.full((20, 30), 77, np.uint8),
+    "transparent": np.dstack([photo(step=8), np.tri(64, dtype=np.uint8) * 200]),
+}
+
+
+def opened(name, pixels=None, **state):
+    app = AppTest.from_file(ROOT / "streamlit_app.py", default_timeout=120)
+    for key, value in state.items():
+        app.session_state[key] = value
+    app.switch_page(PAGES[name][0]).run()
+    if pixels is not None:
+        app.sidebar.file_uploader[0].set_value(("mine.png", encoded(pixels), "image/png")).run()
+        assert app.session_state["upload"].name == "mine.png"
+    return app
+
+
+def check_every_tab(app, name):
+    assert not app.exception and not app.error
+    for label in [tab.label for tab in app.tabs]:
+        app.session_state[f"{name.lower()}_tab"] = label
+        app.run()
+        assert not app.exception and not app.error, label
+        assert next(tab for tab in app.tabs if tab.label == label).children, label
+
+
+@pytest.mark.parametrize("image", IMAGES)
+@pytest.mark.parametrize("name", PAGES)
+def test_every_tab_draws(name, image):
+    check_every_tab(opened(name, IMAGES[image]), name)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_draws(method):
+    app = opened("Quantization", IMAGES["photo"], method=method, rule="fixed", count=5)
+    assert "5 colors" in [caption.value for caption in app.caption]
+    check_every_tab(app, "Quantization")
+
+
+@pytest.mark.parametrize("style", ["gray", "outlines"])
+def test_every_style_draws(style):
+    check_every_tab(opened("Segmentation", IMAGES["transparent"], style=style), "Segmentation")
