@@ -27,6 +27,9 @@ class Points:
         """Some of the points, as (K, 3) centers."""
         return np.ascontiguousarray(self.coordinates[:, indices].T, np.float64)
 
+    def where(self, chosen: np.ndarray) -> "Points":
+        return Points(self.coordinates.compress(chosen, axis=1), self.weights[chosen])
+
     def squares_to(self, center: np.ndarray) -> np.ndarray:
         """Each point's squared distance to one center."""
         return np.square(self.coordinates - center.astype(np.float32)[:, None]).sum(axis=0)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lib.color.spaces import MUNSELL, RGB, Space
+from lib.color.spaces import MUNSELL, PERCEPTUAL, RGB, Space
 from lib.quantization import ma
 from lib.quantization.job import Fit, Job
+from lib.quantization.kmeans import kmeans, perceptual
+from lib.quantization.median_cut import median_cut
 
 
 @dataclass(frozen=True)
@@ -31,5 +33,12 @@ METHODS = {
         MUNSELL,
         is_fuzzy=True,
     ),
+    "median-cut": Method(
+        "Median cut (Pillow)", "Halves boxes of RGB space by their pixels.", median_cut, RGB
+    ),
+    "kmeans": Method("k-means", "The least squared RGB error.", kmeans, RGB),
+    "perceptual": Method(
+        "Perceptual", "The least visible error. Keeps small accents.", perceptual, PERCEPTUAL
+    ),
 }
-DEFAULT_METHOD = "kernel-fuzzy"
+DEFAULT_METHOD = "perceptual"

@@ -17,7 +17,7 @@ from lib.threads import parallel_map, spans
 
 TOLERANCE_RANGE = 0.5, 20.0  # NBS
 COVERED_SHARE = 0.99  # At 95%, a cat lost its green eyes.
-_FIRST_COUNT = 24
+_FIRST_COUNT = 48
 _USUAL_SLOPE = -0.42  # Of log error against log count; it is -1/3 if colors fill a volume.
 _AIM = 0.965  # Of the tolerance: a little under it, so that the second try usually passes.
 _CLOSE_ENOUGH = 0.92
@@ -62,6 +62,8 @@ def search_count(job: Job, method: Method, tolerance: float) -> Trial:
         guess = _next_count({k: trial.error for k, trial in trials.items()}, _AIM * tolerance)
         if guess is None or (len(trials) > 3 and failing and passing <= most):
             guess = (failing + passing) // 2  # The error moves in jumps here, so bisect.
+        if guess > _CLOSE_ENOUGH * most and passing > most:
+            guess = most
         count = min(max(guess, failing + 1), passing - 1)
     return trials[min(passing, most)]
 

@@ -1,0 +1,84 @@
+"""Colors that people would miss although the mean error would not: backgrounds and accents."""
+
+import numpy as np
+
+from lib.clustering.histogram import Histogram
+from lib.clustering.nearest import assign, cost_of_removal
+from lib.clustering.points import Points
+
+_PURE_COLORS = np.array([[255, 255, 255], [0, 0, 0]], np.uint8)
+_BACKGROUND_SHARE = 0.05
+_BORDER_SHARE = 0.25  # A narrow margin is a background too.
+
+_ACCENT_ERROR = 6.0  # ΔE. A nearer palette color stands in well enough.
+_ACCENT_PIXELS = 8
+_CELL = 3.0  # ΔE. A clump is 3 cells wide, and its surroundings 5.
+_CLUMP_SHARE = 0.75  # Of the pixels in the surroundings. Evenly spread colors would give 0.22.
+
+
+def pure_backgrounds(histogram: Histogram) -> np.ndarray:
+    """White and black, the commoner first, where they are a background."""
+    picture = histogram.picture
+    border = np.vstack(
+        [picture.rgb[[0, -1]].reshape(-1, 3), picture.rgb[:, [0, -1]].reshape(-1, 3)]
+    )
+    shown: np.ndarray | bool = True
+    if picture.alpha is not None:
+        shown = np.append(picture.alpha[[0, -1]], picture.alpha[:, [0, -1]]) > 0
+    shares = np.array([histogram.count_of(color) / histogram.total for color in _PURE_COLORS])
+    on_border = ((border == _PURE_COLORS[:, None]).all(axis=2) & shown).mean(axis=1)
+    found = (shares >= _BACKGROUND_SHARE) | (on_border >= _BORDER_SHARE)
+    order = np.argsort(-shares, kind="stable")
+    return _PURE_COLORS[order][found[order]]
+
+
+def keep_accents(points: Points, centers: np.ndarray, fixed: int) -> tuple[np.ndarray, int]:
+    """Give each accent the center that is missed least. Returns the centers, the fixed ones first.
+
+    An accent is a clump of colors far from the palette, with few colors around it. The thin tail
+    of a cluster is far from the palette too, but more colors lie beside it than in it.
+    """
+    clumps = _clumps(points)
+    while len(clumps) and 2 * fixed < len(centers):
+        squares = assign(clumps, centers).squares
+        urgency = np.where(squares > _ACCENT_ERROR**2, squares * np.log1p(clumps.weights), 0)
+        if not urgency.any():
+            break
+        chosen = urgency.argmax()
+        rises = cost_of_removal(points, centers, unsquared=True)
+        spare = fixed + rises[fixed:].argmin()
+        if rises[spare] > assign(points, centers).pulls[spare] * np.sqrt(squares[chosen]):
+            break  # That center's own pixels would be further off than the accent is.
+        members = clumps.squares_to(clumps.coordinates[:, chosen]) < (2 * _CELL) ** 2
+        accent = _median(clumps.coordinates[:, members], clumps.weights[members])
+        centers = np.insert(np.delete(centers, spare, axis=0), fixed, accent, axis=0)
+        fixed += 1
+        clumps = clumps.where(~members)
+    return centers, fixed
+
+
+def _clumps(points: Points) -> Points:
+    corner = points.coordinates.min(axis=1, keepdims=True)
+    cells = ((points.coordinates - corner) / _CELL).astype(np.intp)
+    shape = tuple(cells.max(axis=1) + 1)
+    places = np.ravel_multi_index(tuple(cells), shape)
+    grid = np.bincount(places, points.weights, np.prod(shape)).reshape(shape)
+    inner, outer = _box_sums(grid, 1), _box_sums(grid, 2)
+    is_clump = (inner >= _ACCENT_PIXELS) & (inner >= _CLUMP_SHARE * outer)
+    return points.where(is_clump.take(places))
+
+
+def _box_sums(grid: np.ndarray, radius: int) -> np.ndarray:
+    for _ in range(3):
+        sums = grid.copy()
+        for shift in range(1, radius + 1):
+            sums[shift:] += grid[:-shift]
+            sums[:-shift] += grid[shift:]
+        grid = np.moveaxis(sums, 0, -1)
+    return grid
+
+
+def _median(coordinates: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.array(
+        [np.quantile(axis, 0.5, weights=weights, method="inverted_cdf") for axis in coordinates]
+    )
