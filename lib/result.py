@@ -10,10 +10,9 @@ from lib.clustering.fuzzy import Fuzzy
 from lib.clustering.stage import Stage
 from lib.color.spaces import Space
 from lib.color.srgb import to_bytes
-from lib.threads import spans
+from lib.labels import count_labels, relabel
 
 MAX_COLORS = 256  # Labels are bytes, as in every indexed file format.
-_PIXELS_PER_RUN = 2**18  # NumPy widens indices to 8 bytes, so big images go a run at a time.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,13 +49,7 @@ class Result:
     @cached_property
     def counts(self) -> np.ndarray:
         """The pixels of each palette entry."""
-        labels = self.labels.reshape(-1)
-        counts = np.zeros(len(self.centers), np.int64)
-        for run in spans(len(labels), _PIXELS_PER_RUN):
-            counts += np.bincount(labels[run], minlength=len(counts))
-        if self.mask is not None:
-            counts[0] -= self.mask.size - np.count_nonzero(self.mask)
-        return counts
+        return count_labels(self.labels, self.mask, len(self.centers))
 
     @property
     def shares(self) -> np.ndarray:
@@ -82,11 +75,7 @@ class Result:
 
     def to_rgb(self) -> np.ndarray:
         """(H, W, 3) uint8."""
-        labels = self.labels.reshape(-1)
-        rgb = np.empty((len(labels), 3), np.uint8)
-        for run in spans(len(labels), _PIXELS_PER_RUN):
-            rgb[run] = self.palette.take(labels[run], axis=0)
-        return rgb.reshape(*self.labels.shape, 3)
+        return relabel(self.labels, self.palette)
 
     def memberships(self, rgb: ArrayLike) -> np.ndarray:
         """How much each of (..., 3) RGB colors belongs to each entry, as (..., K).

@@ -107,3 +107,11 @@ with ThreadPoolExecutor(int(os.environ["NUMBA_NUM_THREADS"])) as users:
     ]
     assert outputs[0] == outputs[1]
     assert len(outputs[0].split()) == len(QUANTIZERS) + len(SEGMENTERS)
+
+
+def test_nothing_overflows_on_26_megapixels_of_one_color(reduce):
+    rgb = np.full((5100, 5100, 3), 254, np.uint8)
+    rgb[0, :3] = [[0, 0, 0], [1, 0, 0], [2, 0, 0]]
+    result = reduce(rgb, 2)
+    assert result.palette[1].tolist() == [254] * 3
+    assert result.counts.tolist() == [3, 5100**2 - 3]

@@ -83,7 +83,16 @@ def test_the_result_is_a_fixed_point_of_the_per_pixel_equations(name, colors):
 
 
 @pytest.mark.parametrize(
-    "setting", [{"fuzziness": 1}, {"epsilon": 0}, {"tolerance": np.nan}, {"method": "x"}]
+    "setting",
+    [
+        {"fuzziness": 1},
+        {"epsilon": 0},
+        {"tolerance": np.nan},
+        {"method": "x"},
+        {"kind": "x"},
+        {"dither": "x"},
+        {"strength": 2},
+    ],
 )
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):

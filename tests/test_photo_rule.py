@@ -4,7 +4,7 @@ import pytest
 from lib import nbs_distance, quantize, rgb_to_munsell
 from tests.helpers import noise, photo
 
-pytestmark = pytest.mark.parametrize("method", ["kernel-fuzzy"])
+pytestmark = pytest.mark.parametrize("method", ["kernel-fuzzy", "perceptual"])
 
 
 def p99(rgb, result):

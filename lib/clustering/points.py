@@ -42,3 +42,10 @@ def binned(histogram: Histogram, space: Space, most: int) -> Points:
         return Points.of(histogram.colors, histogram.counts, space)
     sums = histogram.cubes(side)[1]
     return Points.of((sums[:3] / sums[3]).astype(np.float32), sums[3], space)
+
+
+def weighted_median(channels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Of (3, N) values, each channel by itself."""
+    return np.array(
+        [np.quantile(row, 0.5, weights=weights, method="inverted_cdf") for row in channels]
+    )

@@ -4,7 +4,8 @@ import numpy as np
 
 from lib.clustering.histogram import Histogram
 from lib.clustering.nearest import assign, cost_of_removal
-from lib.clustering.points import Points
+from lib.clustering.points import Points, weighted_median
+from lib.grids import box_sums
 
 _PURE_COLORS = np.array([[255, 255, 255], [0, 0, 0]], np.uint8)
 _BACKGROUND_SHARE = 0.05
@@ -50,7 +51,7 @@ def keep_accents(points: Points, centers: np.ndarray, fixed: int) -> tuple[np.nd
         if rises[spare] > assign(points, centers).pulls[spare] * np.sqrt(squares[chosen]):
             break  # That center's own pixels would be further off than the accent is.
         members = clumps.squares_to(clumps.coordinates[:, chosen]) < (2 * _CELL) ** 2
-        accent = _median(clumps.coordinates[:, members], clumps.weights[members])
+        accent = weighted_median(clumps.coordinates[:, members], clumps.weights[members])
         centers = np.insert(np.delete(centers, spare, axis=0), fixed, accent, axis=0)
         fixed += 1
         clumps = clumps.where(~members)
@@ -63,22 +64,6 @@ def _clumps(points: Points) -> Points:
     shape = tuple(cells.max(axis=1) + 1)
     places = np.ravel_multi_index(tuple(cells), shape)
     grid = np.bincount(places, points.weights, np.prod(shape)).reshape(shape)
-    inner, outer = _box_sums(grid, 1), _box_sums(grid, 2)
+    inner, outer = box_sums(grid, 1, axes=3), box_sums(grid, 2, axes=3)
     is_clump = (inner >= _ACCENT_PIXELS) & (inner >= _CLUMP_SHARE * outer)
     return points.where(is_clump.take(places))
-
-
-def _box_sums(grid: np.ndarray, radius: int) -> np.ndarray:
-    for _ in range(3):
-        sums = grid.copy()
-        for shift in range(1, radius + 1):
-            sums[shift:] += grid[:-shift]
-            sums[:-shift] += grid[shift:]
-        grid = np.moveaxis(sums, 0, -1)
-    return grid
-
-
-def _median(coordinates: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return np.array(
-        [np.quantile(axis, 0.5, weights=weights, method="inverted_cdf") for axis in coordinates]
-    )

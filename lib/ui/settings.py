@@ -75,6 +75,21 @@ RULE = Choice(
     "auto",
 )
 COUNT = Number("count", "Colors", (1, MAX_COLORS), 1, 16)
+KIND = Choice(
+    "kind",
+    "Treat the image as",
+    {"auto": "Whichever it is", "artwork": "Flat artwork", "photo": "A photo"},
+    "auto",
+    "Flat artwork, such as a logo, gets its inks. A photo gets enough colors to look unchanged.",
+)
+DITHER = Choice(
+    "dither",
+    "Dithering",
+    {"none": "None", "floyd-steinberg": "Floyd–Steinberg", "ordered": "Ordered"},
+    "none",
+    "Mixes dots of the palette's colors to smooth gradients. Flat fills stay solid.",
+)
+STRENGTH = Number("strength", "Dithering strength", (0.0, 1.0), 0.05, 1.0)
 TOLERANCE = Number(
     "tolerance",
     "Tolerance for photos (NBS)",

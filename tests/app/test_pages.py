@@ -10,6 +10,7 @@ from tests.helpers import ROOT, encoded, noise, photo
 
 IMAGES = {
     "photo": photo(step=4),
+    "logo": photo("logo", 1),
     "one pixel": noise(1, 1),
     "a line": noise(1, 300),
     "flat gray": np.full((20, 30), 77, np.uint8),

@@ -30,7 +30,10 @@ def choose_settings() -> dict[str, Any]:
         st.caption(method.summary)
         chosen["colors"] = settings.choose_colors()
         if chosen["colors"] == "auto":
+            chosen["kind"] = settings.KIND.show()
             chosen["tolerance"] = settings.TOLERANCE.show()
+        if (dither := settings.DITHER.show()) != "none":
+            chosen |= {"dither": dither, "strength": settings.STRENGTH.show()}
         if method.is_fuzzy:
             chosen["fuzziness"] = settings.FUZZINESS.show()
             chosen["epsilon"] = settings.EPSILON.show(st.number_input, format="%.3f")

@@ -1,0 +1,1 @@
+"""Flat artwork: finding its inks, and giving each pixel to one of them."""

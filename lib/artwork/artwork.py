@@ -1,0 +1,110 @@
+"""The artwork rule from end to end: a picture's inks, and each pixel's."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lib.artwork.edges import label_inks
+from lib.artwork.evidence import FLAT, SILENT, Terrain
+from lib.artwork.inks import MAX_INKS, find_inks
+from lib.artwork.scene import CELL, Scene, to_ycc
+from lib.artwork.verdict import has_flat_areas, objection
+from lib.clustering.histogram import Histogram
+from lib.clustering.nearest import label_colors
+from lib.color.spaces import RGB
+from lib.color.srgb import luminance
+from lib.picture import Picture
+from lib.progress import report
+from lib.specks import remove_specks
+from lib.threads import parallel_map, spans
+
+_SURVEY_PIXELS = 2_100_000  # A larger picture is surveyed at every second or third pixel.
+_PURE_SLACK = 5  # Heavy compression turns white into 253, and black into 4.
+_FRINGE_PIXELS = 14
+_TILE = 64 * CELL
+_MARGIN = 6 * CELL  # Farther than any step of the labeling looks.
+_SLACKS = 1, 2, 4, 8, 16, 32, 64  # Times the usual tolerance, when a photo is forced to be artwork.
+
+
+@dataclass(frozen=True, eq=False)
+class Artwork:
+    """(K, 3) uint8 `inks`, dark to light, and how roughly the picture keeps to them.
+
+    It `is_exact` when the picture has no other colors at all.
+    """
+
+    inks: np.ndarray
+    noise: float
+    slack: float
+    least_alpha: int
+    is_exact: bool = False
+
+    @property
+    def palette(self) -> np.ndarray:
+        """The inks, with a JPEG's near-white and near-black made pure again."""
+        palette = self.inks.copy()
+        for end, pure in ((0, 0), (-1, 255)) if self.noise else ():
+            if np.abs(palette[end].astype(int) - pure).max() <= _PURE_SLACK:
+                palette[end] = pure
+        return palette
+
+    def label(self, histogram: Histogram) -> np.ndarray:
+        """(H, W) indices into the inks, a tile at a time, so that memory stays small."""
+        if self.is_exact:
+            return histogram.paint(label_colors(histogram, RGB, self.inks)[0])
+        report("Tracing the edges")
+        picture = histogram.picture
+        labels = np.empty(picture.shape, np.uint8)
+        inks = to_ycc(self.inks)
+
+        def label_tile(tile: tuple[slice, slice]) -> None:
+            rows, columns = (slice(max(s.start - _MARGIN, 0), s.stop + _MARGIN) for s in tile)
+            part = picture.crop((rows, columns))
+            terrain = Terrain.of(Scene.of(part, self.least_alpha), self.noise, self.slack)
+            visible = np.ones(part.shape, bool) if part.alpha is None else part.alpha > 0
+            found = label_inks(terrain, visible, inks)
+            height, width = labels[tile].shape
+            labels[tile] = found[tile[0].start - rows.start :, tile[1].start - columns.start :][
+                :height, :width
+            ]
+
+        height, width = picture.shape
+        parallel_map(
+            label_tile, [(r, c) for r in spans(height, _TILE) for c in spans(width, _TILE)]
+        )
+        if self.noise:
+            # A sliver between two other inks is ripple. A speck on one ground may be an i's dot.
+            remove_specks(labels, picture.visible(), round(_FRINGE_PIXELS * self.noise), borders=2)
+        return labels
+
+
+def read_artwork(histogram: Histogram, forced: bool = False) -> Artwork | str:
+    """The picture as artwork, or the reason why it is none. `forced` accepts any picture."""
+    picture = histogram.picture
+    if not forced and not has_flat_areas(picture):
+        return "it has few flat areas"
+    report("Looking for inks")
+    step = int(np.ceil(np.sqrt(picture.size / _SURVEY_PIXELS)))
+    survey = picture.crop((slice(None, None, step), slice(None, None, step)))
+    least_alpha = 0 if picture.alpha is None else (int(picture.alpha.max()) + 1) // 2
+    scene = Scene.of(survey, least_alpha)
+    noise = scene.noise()
+    for slack in _SLACKS if forced else _SLACKS[:1]:
+        terrain = Terrain.of(scene, noise, slack)
+        inks = find_inks(survey.rgb, terrain)
+        if len(histogram) <= MAX_INKS and _is_hard_edged(survey, terrain, inks):
+            colors = histogram.colors.T
+            return Artwork(colors[np.argsort(luminance(colors))], 0, 1, least_alpha, is_exact=True)
+        reason = f"no {MAX_INKS} inks explain it" if inks is None else objection(terrain, inks)
+        if inks is not None and (reason is None or (forced and len(inks) <= MAX_INKS // 2)):
+            return Artwork(inks[np.argsort(luminance(inks))], noise, slack, least_alpha)
+    return reason or ""
+
+
+def _is_hard_edged(picture: Picture, terrain: Terrain, inks: np.ndarray | None) -> bool:
+    """Few colors are a list of inks only if those beyond `inks` are marks, not blended edges."""
+    others = terrain.scene.known.copy()
+    for ink in [] if inks is None else inks:
+        others &= (picture.rgb != ink).any(axis=2)
+    slopes = np.count_nonzero(others & np.isin(terrain.kinds, (SILENT, FLAT)))
+    return inks is None or bool(10 * slopes <= np.count_nonzero(others))

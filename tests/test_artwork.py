@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from skimage.measure import label
+
+from benchmarks.drawings import KINDS, conditions, draw
+from lib import load_image, quantize
+from lib.quantization.methods import METHODS
+from lib.specks import remove_specks
+from tests.helpers import color_set, encoded, noise, photo, squared_distances
+
+LOGO_INKS = np.array(
+    [[0, 0, 0], [20, 48, 92], [216, 38, 46], [29, 154, 108], [255, 194, 26], [255] * 3]
+)
+
+
+def smooth(paint, size=(300, 200), ground="white", mode="RGB"):
+    """Anti-aliased; `paint` draws at four times the size."""
+    image = Image.new(mode, (4 * size[0], 4 * size[1]), ground)
+    paint(ImageDraw.Draw(image))
+    return np.array(image.reduce(4))
+
+
+def test_generated_artwork_gets_its_inks():
+    right = []
+    for kind in KINDS:
+        for seed in range(3):
+            rgb, inks = draw(kind, seed)
+            for condition, pixels in conditions(rgb):
+                palette = quantize(pixels).palette
+                right.append(len(palette) == len(inks))
+                if condition == "full clean":
+                    assert squared_distances(inks, palette).min(axis=1).max() < 8**2
+    assert np.mean(right) >= 0.95
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_jpeg_logo_gets_its_inks_whatever_the_method(method):
+    result = quantize(photo("logo", 1), method=method, dither="floyd-steinberg")
+    assert result.rule == "artwork" and "6 inks" in result.reason
+    assert abs(result.palette - LOGO_INKS).max() <= 20
+    assert result.palette[-1].tolist() == [255] * 3
+    assert label(result.labels + 1).max() <= 45  # The drawing has 35 regions.
+
+
+def test_an_enlarged_logo_is_still_artwork():
+    large = Image.fromarray(photo("logo", 1)).resize((2400, 1600), Image.Resampling.BICUBIC)
+    assert len(quantize(np.asarray(large)).palette) == 6
+
+
+@pytest.mark.parametrize("quality", [None, 75])
+def test_an_edge_never_takes_a_third_ink_that_lies_between(quality):
+    def paint(canvas):
+        canvas.ellipse((60, 60, 600, 600), "black")
+        canvas.line((40, 750, 640, 680), "black", 7)
+        canvas.rectangle((800, 100, 1100, 700), (128, 128, 128))
+
+    rgb = smooth(paint)
+    result = quantize(load_image(encoded(rgb, "JPEG", quality=quality)) if quality else rgb)
+    assert len(result.palette) == 3
+    assert set(np.unique(result.labels[:, :180])) == {0, 2}
+    assert (result.labels[:, :180] == 0).sum() == pytest.approx(
+        (rgb[:, :180, 0] < 128).sum(), rel=0.02
+    )
+
+
+def test_a_crisp_gray_grid_is_an_ink():
+    rgb = smooth(lambda canvas: canvas.ellipse((60, 60, 400, 400), "black"))
+    rgb[130:200:20] = 200
+    result = quantize(rgb)
+    assert len(result.palette) == 3 and (result.to_rgb()[130:200:20] == 200).all()
+
+
+def test_hard_edged_art_is_unchanged():
+    rgb = np.full((60, 60, 3), 255, np.uint8)
+    rgb[10:30, 10:30], rgb[40, 40], rgb[50, 5:25] = 0, (255, 0, 0), 128
+    assert np.array_equal(quantize(rgb).to_rgb(), rgb)
+
+
+def test_a_transparent_ground_is_no_ink():
+    def paint(canvas):
+        canvas.ellipse((60, 60, 600, 600), "red")
+        canvas.line((40, 750, 1100, 80), "navy", 9)
+
+    rgba = smooth(paint, ground=(0, 0, 0, 0), mode="RGBA")
+    result = quantize(rgba)
+    assert len(result.palette) == 2
+    assert abs(result.palette - np.array([[0, 0, 128], [255, 0, 0]])).max() <= 2
+    rgba[rgba[..., 3] == 0, :3] = noise(200, 300)[rgba[..., 3] == 0]
+    assert np.array_equal(quantize(rgba).labels, result.labels)
+
+
+@pytest.mark.parametrize("name", ["astronaut", "chelsea", "coffee", "immunohistochemistry"])
+def test_photos_are_not_artwork_even_gray_or_on_white(name):
+    on_white = np.pad(photo(name), [(100, 100), (100, 100), (0, 0)], constant_values=255)
+    for rgb in photo(name)[..., 1], on_white, on_white[..., 1]:
+        assert quantize(rgb).rule == "photo"
+
+
+def test_a_gradient_is_not_artwork():
+    assert quantize(np.linspace([200] * 90, 225, 400).astype(np.uint8)).rule == "photo"
+
+
+def test_the_user_can_force_either_rule():
+    assert "you asked" in quantize(photo("logo", 1), kind="photo").reason
+    forced = quantize(photo(), kind="artwork")
+    assert forced.rule == "artwork" and len(color_set(forced.to_rgb())) == len(forced.palette) <= 32
+
+
+def test_a_grainy_scan_gets_its_inks_when_forced():
+    rgb = smooth(lambda canvas: canvas.ellipse((60, 60, 600, 600), (180, 40, 40)), ground="ivory")
+    scan = np.clip(rgb + np.random.default_rng(0).normal(0, 5, rgb.shape), 0, 255)
+    assert len(quantize(scan.astype(np.uint8), kind="artwork").palette) == 2
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("kind", ["auto", "artwork"])
+def test_odd_images_get_a_sound_palette(kind, seed):
+    generator = np.random.default_rng(seed)
+    pixels = generator.integers(
+        256, size=(*generator.integers(1, 9, 2), 3 + seed % 2), dtype=np.uint8
+    )
+    pixels = pixels.repeat(1 + seed // 2 * 3, axis=0).repeat(1 + seed // 4 * 5, axis=1)
+    result = quantize(pixels, kind=kind)
+    assert result.counts.min() > 0 and len(color_set(result.palette)) == len(result.palette)
+
+
+@pytest.mark.parametrize("size", [2, 9, 60])
+def test_no_speck_remains_and_large_regions_stay(size):
+    before = quantize(photo(), 5).labels
+    after = before.copy()
+    remove_specks(after, None, size)
+    regions = label(before + 1)
+    large = np.bincount(regions.ravel())[regions] >= size
+    assert np.bincount(label(after + 1).ravel())[1:].min() >= size
+    assert np.array_equal(before[large], after[large]) and not large.all()

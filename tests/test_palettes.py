@@ -1,0 +1,64 @@
+"""The tuned palettes: their quality, and the faults that users meet in other tools."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from skimage.color import deltaE_ciede2000, rgb2lab
+from sklearn.cluster import KMeans
+
+from lib import quantize
+from lib.color.spaces import PERCEPTUAL
+from tests.helpers import color_set, noise, photo, squared_distances
+
+
+def ciede2000(before, after):
+    return deltaE_ciede2000(rgb2lab(before), rgb2lab(after))
+
+
+def test_the_perceptual_space_follows_ciede2000():
+    first = noise(1, 5000, levels=240)[0]
+    second = first + noise(1, 5000, 1, levels=16)[0]
+    ours = np.linalg.norm(PERCEPTUAL.from_rgb(first) - PERCEPTUAL.from_rgb(second), axis=1)
+    assert np.corrcoef(ours, ciede2000(first, second))[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("colors", [16, 64])
+def test_each_tuned_method_beats_scikit_learn_at_its_own_measure(colors):
+    pixels = photo().reshape(-1, 3)
+    theirs = KMeans(colors, random_state=0).fit(pixels)
+    rounded = np.rint(theirs.cluster_centers_).astype(np.uint8)
+    ours = quantize(photo(), colors, "kmeans").palette
+    errors = [squared_distances(pixels, palette).min(axis=1).mean() for palette in (ours, rounded)]
+    assert errors[0] <= 1.005 * errors[1]
+    seen = ciede2000(photo(), quantize(photo(), colors).to_rgb()).mean()
+    assert seen < 0.95 * ciede2000(pixels, rounded[theirs.labels_]).mean()
+
+
+def test_median_cut_is_pillow_s_palette():
+    theirs = Image.fromarray(photo()).quantize(16, Image.Quantize.MEDIANCUT).convert("RGB")
+    assert color_set(quantize(photo(), 16, "median-cut").palette) == color_set(theirs)
+
+
+@pytest.mark.parametrize("colors", [8, 16, "auto"])
+@pytest.mark.parametrize("marker", [(255, 0, 255), (0, 200, 60)])
+@pytest.mark.parametrize("name", ["astronaut", "coffee", "retina"])
+def test_a_small_marker_keeps_its_color(name, marker, colors):
+    rgb = photo(name, 1).copy()
+    rgb[200:205, 300:305] = marker
+    assert ciede2000(rgb[202, 302], quantize(rgb, colors).to_rgb()[202, 302]) < 3
+
+
+def test_the_cat_keeps_its_green_eyes():
+    rgb = photo("chelsea", 1)
+    before, after = rgb2lab(rgb), rgb2lab(quantize(rgb, 16).to_rgb())
+    eyes = (before[..., 1] < 1) & (before[..., 2] > 20)
+    assert eyes.sum() > 300 and np.median(after[eyes][:, 1]) < 4
+
+
+@pytest.mark.parametrize("colors", [2, 8, 64, "auto"])
+@pytest.mark.parametrize("margin", [1, 60])
+@pytest.mark.parametrize("level", [0, 255])
+def test_a_pure_background_stays_pure(level, margin, colors):
+    faded = np.rint(0.4 * photo() + 0.6 * level).astype(np.uint8)
+    rgb = np.pad(faded, [(margin, margin), (margin, margin), (0, 0)], constant_values=level)
+    assert (quantize(rgb, colors).to_rgb()[0] == level).all()
