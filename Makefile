@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint benchmark-tools
 
 run: .venv/.app
-	$(BIN)/streamlit run streamlit_app.py --server.address=127.0.0.1
+	$(BIN)/python -m lib app $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest

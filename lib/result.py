@@ -11,6 +11,7 @@ from lib.clustering.stage import Stage
 from lib.color.spaces import Space
 from lib.color.srgb import to_bytes
 from lib.labels import count_labels, relabel
+from lib.picture import Window
 
 MAX_COLORS = 256  # Labels are bytes, as in every indexed file format.
 
@@ -72,6 +73,12 @@ class Result:
         if self.mask is not None:
             area &= self.mask
         return area
+
+    def shown_alpha(self, window: Window = (slice(None), slice(None))) -> np.ndarray | None:
+        """The picture's alpha, with unclassified pixels transparent too."""
+        if self.mask is None:
+            return None if self.alpha is None else self.alpha[window]
+        return self.mask[window] * (np.uint8(255) if self.alpha is None else self.alpha[window])
 
     def to_rgb(self) -> np.ndarray:
         """(H, W, 3) uint8."""

@@ -3,6 +3,7 @@
 Pillow reads most files. It would cut 16-bit color to 8 bits, so libpng and tifffile read those.
 """
 
+import logging
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -41,6 +42,11 @@ _PNG_BIT_DEPTH_OFFSET = 24
 _FIRST_FRAME = "The file has several frames or pages; this is the first."
 _INCHES_PER_UNIT = {2: 1.0, 3: 1 / 2.54}  # TIFF's and EXIF's ResolutionUnit
 
+for _decoder in (
+    "imagecodecs",
+    "tifffile",
+):  # Their complaints become an ImageError, or are harmless.
+    logging.getLogger(_decoder).addHandler(logging.NullHandler())
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
@@ -150,6 +156,8 @@ def _deep_tiff_page(stream: BinaryIO, limit: int) -> tifffile.TiffPage | None:
     check_size(page.imagewidth, page.imagelength, limit)
     if page.size > 4 * limit:
         raise too_large(limit, "it has too many channels or slices, and ")
+    if page.parent.filehandle.size < max(np.add(page.dataoffsets, page.databytecounts)):
+        raise ImageError("The image is truncated (the TIFF ends before its pixels do).")
     return page if np.max(page.bitspersample) > 8 else None
 
 
@@ -160,8 +168,6 @@ def _decode_deep_tiff(page: tifffile.TiffPage, scale: Scale | None) -> Decoded:
     )
     if channels is None or page.dtype is None or page.dtype.kind not in "uif":
         raise ImageError("This kind of TIFF is not supported. Save it as gray or RGB.")
-    if page.parent.filehandle.size < max(np.add(page.dataoffsets, page.databytecounts)):
-        raise ImageError("The image is truncated (the TIFF ends before its pixels do).")
     notes = [_FIRST_FRAME] if page.parent.pages.is_multipage or page.imagedepth > 1 else []
     planes = page.asarray(squeeze=False, maxworkers=1)[:, 0]  # planes, rows, columns, samples
     samples = planes[0] if len(planes) == 1 else np.moveaxis(planes[..., 0], 0, -1)

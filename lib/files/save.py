@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -13,6 +14,15 @@ from lib.threads import spans
 Dpi = tuple[float, float] | None
 
 _PIXELS_PER_STRIP = 2**18
+_TIFF = "TIFF", {"compression": "tiff_lzw"}
+_FORMATS: dict[str, tuple[str, dict[str, Any]]] = {
+    ".png": ("PNG", {}),
+    ".gif": ("GIF", {"optimize": False}),
+    ".webp": ("WEBP", {"lossless": True, "exact": True}),
+    ".tif": _TIFF,
+    ".tiff": _TIFF,
+}
+_LONGEST_SIDES = {"WEBP": 16383, "GIF": 65535}
 
 
 def labeled_image(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray | None) -> Image.Image:
@@ -53,7 +63,40 @@ def png_bytes(image: Image.Image, dpi: Dpi = None, effort: int = 6) -> bytes:
 
 
 def result_png(result: Result) -> bytes:
-    return png_bytes(labeled_image(result.labels, result.palette, result.alpha), result.dpi)
+    return png_bytes(labeled_image(result.labels, result.palette, result.shown_alpha()), result.dpi)
+
+
+def result_bytes(result: Result, extension: str) -> bytes:
+    """The result in the lossless format that a file extension, such as ".png", names."""
+    check_image_extension(extension)
+    kind, options = _FORMATS[extension.lower()]
+    if max(result.labels.shape) > (longest := _LONGEST_SIDES.get(kind, 2**31)):
+        raise ValueError(f"{kind} holds at most {longest} pixels a side. Write a PNG instead.")
+    if kind == "PNG":
+        return result_png(result)
+    alpha = result.shown_alpha()
+    if kind == "GIF" and alpha is not None:
+        if len(result.palette) == MAX_COLORS:
+            raise ValueError("A GIF cannot hold 256 colors and transparency. Ask for 255.")
+        palette = np.vstack([result.palette, result.palette[:1]])
+        image = labeled_image(
+            np.where(alpha < 128, np.uint8(len(result.palette)), result.labels), palette, None
+        )
+        options = options | {"transparency": len(result.palette)}
+    else:
+        image = labeled_image(result.labels, result.palette, alpha)
+        image = image if alpha is None else image.convert("RGBA")
+    stream = io.BytesIO()
+    image.save(stream, kind, **options, **({"dpi": result.dpi} if result.dpi else {}))
+    return stream.getvalue()
+
+
+def check_image_extension(extension: str) -> None:
+    if extension.lower() not in _FORMATS:
+        raise ValueError(
+            f"The output must end in {', '.join(_FORMATS)}, which keep the exact colors, "
+            f"not {extension!r}."
+        )
 
 
 def label_png(result: Result) -> bytes:

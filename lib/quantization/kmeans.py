@@ -17,8 +17,8 @@ _SEARCH_BINS_PER_COLOR = 64
 _FINE_BINS = 2**16
 _FINE_STEPS = 8
 # The search counts a bin's pixels to this power. Rarer colors, such as a cat's green eyes, then get
-# a center, for about 1% more mean error.
-_TEMPERING = 0.7
+# a center, for about 2% more mean error.
+_TEMPERING = 0.6
 _TOLERANCE = 0.05
 
 

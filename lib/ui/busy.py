@@ -1,4 +1,4 @@
-"""Shows that long work is going on, and which step it has reached."""
+"""What the user sees while work waits for its turn, and while it runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,8 @@ from time import monotonic
 import streamlit as st
 
 from lib.progress import listening
+from lib.ui.server import TURNSTILE
+from lib.ui.server.heap import trim_heaps
 
 _SECONDS_BETWEEN_LINES = 0.5
 
@@ -27,3 +29,21 @@ def busy(activity: str) -> Iterator[None]:
         with listening(show):
             yield
         line.empty()
+
+
+@contextmanager
+def in_turn(pixels: int) -> Iterator[None]:
+    """Wait, with a message, until the server has room for a job of this size."""
+    notice = st.empty()
+
+    def show(place: int) -> None:
+        notice.info(
+            f"The server is busy. You are number {place} in line.", icon=":material/hourglass:"
+        )
+
+    with TURNSTILE.turn(pixels, show):
+        notice.empty()
+        try:
+            yield
+        finally:
+            trim_heaps()

@@ -33,13 +33,15 @@ def original(picture: Picture, window: Window) -> Image.Image:
 
 
 def mean_colors(result: Result, window: Window) -> Image.Image:
-    return labeled_image(result.labels[window], result.palette, _alpha(result, window))
+    return labeled_image(result.labels[window], result.palette, result.shown_alpha(window))
 
 
 def gray_levels(result: Result, window: Window) -> Image.Image:
     """Evenly spaced grays, as in Dong's figures: 0, 127 and 255 for three clusters."""
     levels = np.linspace(0, 255, len(result.palette)).astype(np.uint8)
-    return labeled_image(result.labels[window], np.stack([levels] * 3, 1), _alpha(result, window))
+    return labeled_image(
+        result.labels[window], np.stack([levels] * 3, 1), result.shown_alpha(window)
+    )
 
 
 def outlines(picture: Picture, result: Result, window: Window) -> Image.Image:
@@ -62,7 +64,7 @@ def error_map(picture: Picture, result: Result, window: Window) -> Image.Image:
         ),
         spans(len(labels), max(_VALUES_PER_TASK // labels.shape[1], 1)),
     )
-    return labeled_image(np.vstack(strips), _RAMP, _alpha(result, window))
+    return labeled_image(np.vstack(strips), _RAMP, result.shown_alpha(window))
 
 
 def membership_map(
@@ -77,10 +79,4 @@ def membership_map(
 
     runs = spans(len(histogram), _VALUES_PER_TASK // len(result.palette))
     painted = histogram.paint(np.concatenate(parallel_map(levels, runs)))
-    return labeled_image(painted, _RAMP, _alpha(result, window))
-
-
-def _alpha(result: Result, window: Window) -> np.ndarray | None:
-    if result.mask is None:
-        return None if result.alpha is None else result.alpha[window]
-    return result.mask[window] * (np.uint8(255) if result.alpha is None else result.alpha[window])
+    return labeled_image(painted, _RAMP, result.shown_alpha(window))

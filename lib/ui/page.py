@@ -7,6 +7,9 @@ import streamlit as st
 from streamlit.errors import StreamlitPageNotFoundError
 
 from lib.picture import ImageError
+from lib.ui import links
+from lib.ui.busy import in_turn
+from lib.ui.server.owner import session_owner
 from lib.ui.source import Source
 from lib.ui.text import escaped
 
@@ -21,6 +24,8 @@ PAGES = {
 def open_page(title: str, purpose: str) -> None:
     tab_title = title if title == "Fewhue" else f"{title} · Fewhue"
     st.set_page_config(tab_title, ":material/palette:", layout="wide")
+    session_owner()
+    links.read_address()
     with st.sidebar.container(gap="xsmall"):
         for name in PAGES:
             link_to(name)
@@ -36,8 +41,11 @@ def link_to(name: str, label: str = "") -> None:
 
 @contextmanager
 def working(*sources: Source) -> Iterator[None]:
-    """Surrounds all work on pixels."""
+    """The body of a page: its work on pixels, in its turn, and then its address."""
     try:
-        yield
+        with in_turn(max((source.pixels for source in sources), default=0)):
+            yield
     except ImageError as error:
         st.error(escaped(str(error)))
+    links.write_address()
+    links.show_link()

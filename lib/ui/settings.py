@@ -1,8 +1,6 @@
 """The settings that follow the user between pages."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
@@ -14,116 +12,79 @@ from lib.quantization.photo_rule import TOLERANCE_RANGE
 from lib.result import MAX_COLORS
 from lib.segmentation import methods as segmentation
 from lib.segmentation.segment import DEFAULT_CLUSTERS
+from lib.ui import links
+from lib.ui.widgets.setting import Choice, Number
 
-
-@dataclass(frozen=True)
-class Choice:
-    """One of `options`, which maps each value to its title."""
-
-    key: str
-    label: str
-    options: Mapping[str, str]
-    default: str
-    help: str | None = None
-
-    def show(self, widget: Callable[..., Any] = st.selectbox, **style: Any) -> str:
-        st.session_state.setdefault(self.key, self.default)
-        return widget(
-            self.label,
-            list(self.options),
-            format_func=self.options.get,
-            key=self.key,
-            help=self.help,
-            persist_state="session",
-            **style,
-        )
-
-
-@dataclass(frozen=True)
-class Number:
-    key: str
-    label: str
-    bounds: tuple[float, float]
-    step: float
-    default: float
-    help: str | None = None
-
-    def show(self, widget: Callable[..., Any] = st.slider, **style: Any) -> Any:
-        st.session_state.setdefault(self.key, self.default)
-        return widget(
-            self.label,
-            *self.bounds,
-            step=self.step,
-            key=self.key,
-            help=self.help,
-            persist_state="session",
-            **style,
-        )
-
-
-SAMPLE = Choice("sample", "Sample", SAMPLE_TITLES, "coffee")
+SAMPLE = Choice("sample", "Sample", "coffee", SAMPLE_TITLES)
 METHOD = Choice(
     "method",
     "Method",
-    {name: method.title for name, method in quantization.METHODS.items()},
     "kernel-fuzzy",
+    {name: method.title for name, method in quantization.METHODS.items()},
 )
 RULE = Choice(
     "rule",
     "Number of colors",
-    {"auto": "Automatic", "paper": "Ma's rule", "fixed": "I choose"},
     "auto",
+    {"auto": "Automatic", "paper": "Ma's rule", "fixed": "I choose"},
 )
-COUNT = Number("count", "Colors", (1, MAX_COLORS), 1, 16)
+COUNT = Number("count", "Colors", 16, (1, MAX_COLORS), 1)
 KIND = Choice(
     "kind",
     "Treat the image as",
-    {"auto": "Whichever it is", "artwork": "Flat artwork", "photo": "A photo"},
     "auto",
-    "Flat artwork, such as a logo, gets its inks. A photo gets enough colors to look unchanged.",
+    {"auto": "Whichever it is", "artwork": "Flat artwork", "photo": "A photo"},
+    help="Flat artwork, such as a logo, gets its inks. A photo gets enough colors to look unchanged.",
+)
+TOLERANCE = Number(
+    "tolerance",
+    "Tolerance for photos (NBS)",
+    SIMILAR_NBS,
+    TOLERANCE_RANGE,
+    0.5,
+    help="99% of the pixels stay this close to their color. Under 3 NBS, colors look alike.",
 )
 DITHER = Choice(
     "dither",
     "Dithering",
-    {"none": "None", "floyd-steinberg": "Floyd–Steinberg", "ordered": "Ordered"},
     "none",
-    "Mixes dots of the palette's colors to smooth gradients. Flat fills stay solid.",
+    {"none": "None", "floyd-steinberg": "Floyd–Steinberg", "ordered": "Ordered"},
+    help="Mixes dots of the palette's colors to smooth gradients. Flat fills stay solid.",
 )
-STRENGTH = Number("strength", "Dithering strength", (0.0, 1.0), 0.05, 1.0)
-TOLERANCE = Number(
-    "tolerance",
-    "Tolerance for photos (NBS)",
-    TOLERANCE_RANGE,
-    0.5,
-    SIMILAR_NBS,
-    "99% of the pixels stay this close to their color. Under 3 NBS, colors look alike.",
-)
+STRENGTH = Number("strength", "Dithering strength", 1.0, (0.0, 1.0), 0.05)
 FUZZINESS = Number(
     "m",
     "Fuzziness m",
+    ma.DEFAULT_FUZZINESS,
     ma.FUZZINESS_RANGE,
     0.05,
-    ma.DEFAULT_FUZZINESS,
-    "Near 1, a pixel belongs to one color. Higher, it is shared among several.",
+    help="Near 1, a pixel belongs to one color. Higher, it is shared among several.",
 )
 EPSILON = Number(
     "epsilon",
     "Stopping distance ε (NBS)",
+    ma.DEFAULT_EPSILON,
     ma.EPSILON_RANGE,
     0.01,
-    ma.DEFAULT_EPSILON,
-    "The run stops when no center moves this far in one step.",
+    help="The run stops when no center moves this far in one step.",
 )
 SEGMENTER = Choice(
-    "segmenter",
+    "segmentation.method",
     "Method",
-    {name: method.title for name, method in segmentation.METHODS.items()},
     segmentation.DEFAULT_METHOD,
+    {name: method.title for name, method in segmentation.METHODS.items()},
 )
-CLUSTERS = Number("clusters", "Clusters K", (1, 64), 1, DEFAULT_CLUSTERS)
+CLUSTERS = Number("clusters", "Clusters K", DEFAULT_CLUSTERS, (1, 64), 1)
 
 
 def choose_colors() -> int | str:
-    """The `colors` argument of `quantize`."""
-    rule = RULE.show(st.radio)
-    return COUNT.show() if rule == "fixed" else rule
+    """The `colors` argument of `quantize`. It is two widgets, and one word in a link."""
+    if (text := links.take("colors")) is not None:
+        count = replace(COUNT, default=0).parse(text)
+        st.session_state[RULE.key] = "fixed" if count else "paper" if text == "paper" else "auto"
+        if count:
+            st.session_state[COUNT.key] = count
+    rule = RULE.draw(st.radio)
+    colors = COUNT.draw() if rule == "fixed" else rule
+    links.record("colors", colors, RULE.default)
+    return colors

@@ -1,18 +1,16 @@
 """An image that a session holds, and the results worked out from it.
 
-A session keeps only the file's bytes. Pixels and results live in the bounded store, so nothing
+A session keeps only a way to read the file. Pixels and results live in the bounded store, so nothing
 that outlasts a page run may hold them: it holds a `Run` instead.
 """
 
 import hashlib
-import uuid
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
-
-import streamlit as st
 
 from lib.files.load import count_pixels, load_image
 from lib.files.names import safe_name
@@ -20,31 +18,34 @@ from lib.files.samples import sample_bytes
 from lib.picture import Picture
 from lib.ui.busy import busy
 from lib.ui.server import PIXEL_LIMIT, STORE
+from lib.ui.server.owner import session_owner
 
 Value = TypeVar("Value", covariant=True)  # noqa: PLC0105
 
 _DECODING_BYTES_PER_PIXEL = 7
+_ONE_FILE_AT_A_TIME = threading.Lock()
 _shared_sample = cache(sample_bytes)
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    data: bytes
+    read: Callable[[], bytes]
     digest: str
     pixels: int
     owner: str
 
     @classmethod
-    def of(cls, name: str, data: bytes) -> "Source":
+    def of(cls, name: str, read: Callable[[], bytes]) -> "Source":
         """Raises ImageError for a file that is no image, or too large."""
-        owner = st.session_state.setdefault("owner", uuid.uuid4().hex)
-        digest = hashlib.sha256(data).hexdigest()
-        return cls(name, data, digest, count_pixels(data, PIXEL_LIMIT), owner)
+        with _ONE_FILE_AT_A_TIME:
+            data = read()
+            digest, pixels = hashlib.sha256(data).hexdigest(), count_pixels(data, PIXEL_LIMIT)
+        return cls(name, read, digest, pixels, session_owner())
 
     @classmethod
     def sample(cls, name: str) -> "Source":
-        return cls.of(name, _shared_sample(name))
+        return cls.of(name, partial(_shared_sample, name))
 
     @property
     def stem(self) -> str:
@@ -55,7 +56,7 @@ class Source:
         return STORE.get(
             self.owner,
             self.digest,
-            lambda: load_image(self.data, max_pixels=PIXEL_LIMIT),
+            lambda: load_image(self.read(), max_pixels=PIXEL_LIMIT),
             self.pixels * _DECODING_BYTES_PER_PIXEL,
         )
 

@@ -15,12 +15,12 @@ from lib.ui.charts.statistics import error_against_count
 from lib.ui.source import Source
 from lib.ui.text import counted, duration
 from lib.ui.widgets.picker import choose_more_images
+from lib.ui.widgets.setting import Choice, Several
 from lib.ui.widgets.still import show_still
 from lib.ui.widgets.table import show_table
 
-MEASURE = settings.Choice(
-    "measure", "Error", {"nbs": "Mean NBS", "squared": "Squared RGB (eq. 17)"}, "nbs"
-)
+MEASURE = Choice("measure", "Error", "nbs", {"nbs": "Mean NBS", "squared": "Squared RGB (eq. 17)"})
+_MORE_SAMPLES = Several("more", "More samples", [], SAMPLE_TITLES)
 _PER_ROW = 3
 
 Comparison = list[tuple[str, list[Entry]]]
@@ -29,13 +29,7 @@ Comparison = list[tuple[str, list[Entry]]]
 def choose_settings(first: Source) -> tuple[list[Source], int | str]:
     with st.sidebar:
         colors = settings.choose_colors()
-        samples = st.multiselect(
-            "More samples",
-            list(SAMPLE_TITLES),
-            format_func=lambda name: SAMPLE_TITLES[name],
-            key="more_samples",
-            persist_state="session",
-        )
+        samples = _MORE_SAMPLES.show()
         uploads = choose_more_images("compared", "More of your images")
     others = [*map(Source.sample, samples), *uploads]
     return [first, *(source for source in others if source.digest != first.digest)], colors

@@ -17,14 +17,15 @@ from lib.ui.source import Run, Source
 from lib.ui.text import counted, duration
 from lib.ui.widgets.download import download
 from lib.ui.widgets.picker import describe_image
+from lib.ui.widgets.setting import Choice
 from lib.ui.widgets.table import show_table
 from lib.ui.widgets.viewer import show_viewer
 
-STYLE = settings.Choice(
+STYLE = Choice(
     "style",
     "Show as",
-    {"mean": "Mean colors", "gray": "Gray levels", "outlines": "Outlines"},
     "mean",
+    {"mean": "Mean colors", "gray": "Gray levels", "outlines": "Outlines"},
 )
 
 

@@ -1,8 +1,13 @@
 """What the sessions of one server share."""
 
 from lib.files.limits import PUBLIC_MEGAPIXELS, pixel_limit
+from lib.ui.server.heap import limit_heaps
 from lib.ui.server.store import Store
+from lib.ui.server.turns import Turnstile
 
 PIXEL_LIMIT = pixel_limit(PUBLIC_MEGAPIXELS)
-# Room for the largest picture (3 bytes a pixel) and two of its results.
-STORE = Store(5 * max(PIXEL_LIMIT, PUBLIC_MEGAPIXELS * 10**6))
+_CAPACITY = max(PIXEL_LIMIT, PUBLIC_MEGAPIXELS * 10**6)
+
+STORE = Store(5 * _CAPACITY)  # Bytes: the largest picture and a result, with some room to spare.
+TURNSTILE = Turnstile(_CAPACITY)
+limit_heaps()

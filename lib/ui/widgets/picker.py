@@ -1,16 +1,17 @@
 """Choosing the image: an upload or a sample. The choice follows the user between pages."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from lib.files.decode import FORMAT_NAMES
 from lib.picture import ImageError, as_picture
 from lib.ui import settings
-from lib.ui.busy import busy
-from lib.ui.page import working
+from lib.ui.busy import busy, in_turn
 from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import Source
 from lib.ui.text import escaped, literal
-from lib.ui.widgets.uploads import take_uploads
+from lib.ui.widgets.uploads import Upload, take_uploads
 
 
 def choose_image() -> Source:
@@ -26,6 +27,7 @@ def choose_image() -> Source:
         if upload is None:
             return Source.sample(settings.SAMPLE.show())
         st.markdown(f"Showing {literal(upload.name)}")
+        st.caption("An upload never goes into a link: others who open it see a sample.")
         st.button("Back to the samples", on_click=st.session_state.pop, args=("upload", None))
         return upload
 
@@ -33,32 +35,27 @@ def choose_image() -> Source:
 def choose_more_images(key: str, label: str) -> list[Source]:
     """Any number of uploads, kept until the user clears them."""
     kept: list[Source] = st.session_state.setdefault(f"{key}_images", [])
-    kept += accept_images(take_uploads(key, label, accept_multiple_files=True))
+    for source in accept_images(take_uploads(key, label, accept_multiple_files=True)):
+        kept.append(source)
     if kept:
         st.button(f"Remove the {len(kept)} uploaded", key=f"{key}_clear", on_click=kept.clear)
     return kept
 
 
-def accept_images(files: list[tuple[str, bytes]]) -> list[Source]:
+def accept_images(arrived: list[Upload]) -> Iterator[Source]:
     """The files that decode. Each of the others gets a message."""
-    accepted = []
-    for name, data in files:
+    while arrived:
+        name, read = arrived[0]
         try:
-            source = Source.of(name, data)
-        except ImageError as error:
-            _refuse(name, error)
-            continue
-        with working(source), busy("Reading the image"):
-            try:
+            source = Source.of(name, read)
+            with in_turn(source.pixels), busy("Reading the image"):
                 as_picture(source.picture())
-                accepted.append(source)
-            except ImageError as error:
-                _refuse(name, error)
-    return accepted
-
-
-def _refuse(name: str, error: ImageError) -> None:
-    st.error(f"{literal(name)} was not opened. {escaped(str(error))}", icon=":material/error:")
+            yield source
+        except ImageError as error:
+            st.error(
+                f"{literal(name)} was not opened. {escaped(str(error))}", icon=":material/error:"
+            )
+        del arrived[0]  # Only now, because Streamlit may stop this run and start another.
 
 
 def describe_image(source: Source) -> None:

@@ -4,10 +4,17 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from lib.files.names import safe_name
+from lib.ui import links
+
 
 def lazy_tabs(key: str, panels: dict[str, Callable[[], None]]) -> None:
+    titles = {safe_name(title).lower(): title for title in panels}
+    if (wanted := links.take("tab")) in titles:
+        st.session_state[key] = titles[wanted]
     tabs = st.tabs(list(panels), key=key, on_change="rerun")
-    for tab, panel in zip(tabs, panels.values(), strict=True):
+    for tab, name in zip(tabs, titles, strict=True):
         if tab.open:
+            links.record("tab", name, next(iter(titles)))
             with tab:
-                panel()
+                panels[titles[name]]()

@@ -1,0 +1,73 @@
+"""The arguments and checks that the commands share."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from lib.cli.console import tell
+from lib.files.depth import Scale
+from lib.files.load import load_image
+from lib.picture import ImageError, Picture, as_picture
+from lib.progress import report
+from lib.quantization.quantize import COUNT_RULES
+from lib.result import MAX_COLORS
+
+
+def add_image_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("image", metavar="IMAGE", type=Path, help="the image to read")
+    parser.add_argument(
+        "--scale",
+        nargs=2,
+        type=float,
+        metavar=("LOW", "HIGH"),
+        help="the values of a 16-bit or float image that become black and white",
+    )
+    add_json_argument(parser)
+
+
+def add_json_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def count_argument(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_COLORS):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 to {MAX_COLORS}, not {text!r}")
+    return int(text)
+
+
+def colors_argument(text: str) -> int | str:
+    if text not in COUNT_RULES and not text.lstrip("-").isdecimal():
+        raise argparse.ArgumentTypeError(f"expected auto, paper or 1 to {MAX_COLORS}, not {text!r}")
+    return text if text in COUNT_RULES else count_argument(text)
+
+
+def read_picture(path: Path, scale: Scale | None) -> Picture:
+    report(f"Reading {path.name}")
+    try:
+        picture = as_picture(load_image(path, scale=scale))
+    except ImageError as error:
+        raise ImageError(f"{path}: {error}") from error
+    for note in picture.notes:
+        tell(f"note: {path.name}: {note}")
+    return picture
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path], force: bool = False) -> None:
+    """Refuse before the work, rather than after it."""
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise ValueError("Two outputs have the same name.")
+    for path in outputs:
+        folder = path.resolve().parent
+        if not folder.is_dir():
+            raise ValueError(f"{path}: its folder does not exist.")
+        if not os.access(folder, os.W_OK):
+            raise ValueError(f"{path}: its folder is not writable.")
+        if not path.exists():
+            continue
+        if not path.is_file():
+            raise ValueError(f"{path} is not an ordinary file.")
+        if not force and any(source.exists() and path.samefile(source) for source in inputs):
+            raise ValueError(
+                f"{path} is an input. Choose another name, or replace it with --force."
+            )

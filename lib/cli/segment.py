@@ -1,0 +1,25 @@
+"""Split an image into classes of similar color, and print their areas."""
+
+import argparse
+
+from lib.cli import outputs
+from lib.cli.common import add_image_arguments, count_argument, read_picture
+from lib.segmentation.methods import DEFAULT_METHOD, METHODS
+from lib.segmentation.segment import DEFAULT_CLUSTERS, segment
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example: fewhue segment slide.tif -o classes.png --clusters 3"
+    add_image_arguments(parser)
+    outputs.add_output_arguments(parser)
+    add = parser.add_argument
+    add("--clusters", type=count_argument, metavar="K", help=f"default: {DEFAULT_CLUSTERS}")
+    add("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
+
+
+def run(options: argparse.Namespace) -> int:
+    outputs.check(options)
+    picture = read_picture(options.image, options.scale)
+    result = segment(picture, options.clusters, options.method)
+    outputs.deliver(options, picture, result, "Each is the mean of its class.")
+    return 0

@@ -1,0 +1,19 @@
+"""Makes glibc hand freed memory back to the system. Other C libraries do so by themselves."""
+
+import ctypes
+import platform
+
+_libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From malloc.h
+
+
+def limit_heaps() -> None:
+    """Streamlit starts a thread for every page run, and each would grow a heap of its own."""
+    if _libc:
+        _libc.mallopt(_M_ARENA_MAX, 2)
+        _libc.mallopt(_M_MMAP_THRESHOLD, 2**21)
+
+
+def trim_heaps() -> None:
+    if _libc:
+        _libc.malloc_trim(0)

@@ -1,0 +1,88 @@
+"""Widgets that follow the user between pages, and into links."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from lib.ui import links
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A widget whose value lasts for the session, and is part of the link.
+
+    The link calls it by its `key`, less any prefix up to a dot.
+    """
+
+    key: str
+    label: str
+    default: Any
+    help: str | None = field(default=None, kw_only=True)
+
+    def show(self, widget: Callable[..., Any] | None = None, **style: Any) -> Any:
+        name = self.key.rpartition(".")[2]
+        if (text := links.take(name)) is not None:
+            st.session_state[self.key] = self.parse(text)
+        value = self.draw(widget, **style)
+        links.record(name, value, self.default)
+        return value
+
+    def draw(self, widget: Callable[..., Any] | None = None, **style: Any) -> Any:
+        st.session_state.setdefault(self.key, self.default)
+        usual_widget, arguments = self.widget()
+        return (widget or usual_widget)(
+            self.label, key=self.key, help=self.help, persist_state="session", **arguments, **style
+        )
+
+    def parse(self, text: str) -> Any:
+        """The value that a link spells, or the default if it is not allowed."""
+        raise NotImplementedError
+
+    def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Choice(Setting):
+    """One of `options`, which maps each value to its title."""
+
+    options: Mapping[str, str]
+
+    def parse(self, text: str) -> str:
+        return text if text in self.options else self.default
+
+    def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        return st.selectbox, {"options": list(self.options), "format_func": self.options.get}
+
+
+@dataclass(frozen=True)
+class Number(Setting):
+    """Whole if its default is."""
+
+    bounds: tuple[float, float]
+    step: float
+
+    def parse(self, text: str) -> float:
+        with suppress(ValueError):
+            if self.bounds[0] <= (value := type(self.default)(text)) <= self.bounds[1]:
+                return value
+        return self.default
+
+    def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        return st.slider, {
+            "min_value": self.bounds[0],
+            "max_value": self.bounds[1],
+            "step": self.step,
+        }
+
+
+@dataclass(frozen=True)
+class Several(Choice):
+    def parse(self, text: str) -> Any:
+        return [value for value in dict.fromkeys(text.split(",")) if value in self.options]
+
+    def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        return st.multiselect, super().widget()[1]
