@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark-tools
+.PHONY: run test check-install lint benchmark-tools
 
 run: .venv/.app
 	$(BIN)/python -m lib app $(ARGS)
 
 test: .venv/.test
 	$(BIN)/python -m pytest
+
+check-install: .venv/.test
+	$(BIN)/python -m pytest tests/check_install.py
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

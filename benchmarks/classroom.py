@@ -79,9 +79,11 @@ def main() -> None:
     big = options.big.read_bytes()
     for group in photos, [big], [big] * 3 + photos[:5]:
         # An empty cache, as on a public host: the compiler's memory counts too.
-        with tempfile.TemporaryDirectory() as cache:
-            with serving(NUMBA_CACHE_DIR=cache, NUMBA_THREADING_LAYER="workqueue") as server:
-                run_class(server, group)
+        with (
+            tempfile.TemporaryDirectory() as cache,
+            serving(NUMBA_CACHE_DIR=cache, NUMBA_THREADING_LAYER="workqueue") as server,
+        ):
+            run_class(server, group)
 
 
 if __name__ == "__main__":

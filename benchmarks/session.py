@@ -41,6 +41,7 @@ class Session:
         while (reply := self._receive()).WhichOneof("type") != "script_finished":
             if reply.HasField("new_session"):
                 self._id = reply.new_session.initialize.session_id
+                self.config = reply.new_session.config
             elif reply.delta.HasField("new_element"):
                 self.elements.append(reply.delta.new_element)
         if self.of_kind("exception"):
@@ -72,7 +73,7 @@ class Session:
         return [element for element in self.elements if element.WhichOneof("type") == kind]
 
     def shown_result(self) -> np.ndarray:
-        tile = json.loads(self.of_kind("bidi_component")[0].bidi_component.json)["tiles"][0]
+        tile = json.loads(self.of_kind("bidi_component")[0].bidi_component.bytes)["tiles"][0]
         png = base64.b64decode(tile["after"].partition(",")[2])
         return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
 

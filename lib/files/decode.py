@@ -4,6 +4,8 @@ Pillow reads most files. It would cut 16-bit color to 8 bits, so libpng and tiff
 """
 
 import logging
+import os
+import struct
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -110,7 +112,21 @@ def _open(stream: BinaryIO, limit: int) -> Image.Image:
             raise ImageError("The image is truncated or damaged (unreadable header).") from error
         raise ImageError(f"The file is not an image. Fewhue reads {FORMAT_NAMES}.") from error
     check_size(image.width, image.height, limit)
+    if image.format in ("HEIF", "AVIF"):
+        _check_boxes(stream)
     return image
+
+
+def _check_boxes(stream: BinaryIO) -> None:
+    """libheif paints the missing tiles of a truncated file green, and reports nothing."""
+    end, start = stream.seek(0, os.SEEK_END), 0
+    while start + 16 <= end:
+        stream.seek(start)
+        size, kind, long_size = struct.unpack(">I4sQ", stream.read(16))
+        size = long_size if size == 1 else size
+        if kind == b"mdat" and start + size > end:
+            raise ImageError("The image is truncated (the file ends before its pixels do).")
+        start += size if size >= 8 else end
 
 
 def _orientation(image: Image.Image) -> int:

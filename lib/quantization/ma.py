@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from lib.clustering.fuzzy import Fuzzy, kernel_width
+from lib.clustering.fuzzy import USUAL_FUZZINESS, Fuzzy, kernel_width
 from lib.clustering.stage import iterate
 from lib.color.spaces import MUNSELL, RGB, Space
 from lib.quantization.job import Fit, Job
 from lib.quantization.octree import fold_octree
 
-DEFAULT_FUZZINESS = 1.5  # The paper gives no m.
+DEFAULT_FUZZINESS = USUAL_FUZZINESS
 DEFAULT_EPSILON = 0.05  # NBS
 FUZZINESS_RANGE = 1.05, 4.0
 EPSILON_RANGE = 0.001, 1.0  # The paper asks for ε between 0 and 1.

@@ -13,12 +13,12 @@ from lib.clustering.split import split_centers
 from lib.clustering.stage import Stage
 from lib.color.spaces import RGB
 from lib.compiled import kernel
-from lib.segmentation.update import run_kmeans
+from lib.segmentation.update import EPSILON, run_kmeans
 from lib.threads import parallel_map, spans
 
 _SIDE = 8
 _CUBES_PER_TASK = 2**11
-_EPSILON = 0.02  # Steps are cheap here, so stop closer to the optimum than Dong does.
+_FEW_CLUSTERS, _CLOSE_EPSILON = 8, 0.02  # Few clusters settle quickly, so they can go closer.
 _SEARCH_BINS = 2**13
 _SEARCH_ROUNDS = 12
 _WARM_UP_STEPS = 40
@@ -43,7 +43,8 @@ def fast(histogram: Histogram, start: np.ndarray) -> tuple[Stage, ...]:
         )
         return np.sum(parts, axis=0)
 
-    return (run_kmeans("Histogram", gather, histogram, start, _EPSILON),)
+    epsilon = _CLOSE_EPSILON if len(start) <= _FEW_CLUSTERS else EPSILON
+    return (run_kmeans("Histogram", gather, histogram, start, epsilon),)
 
 
 @kernel

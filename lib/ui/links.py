@@ -38,7 +38,7 @@ def record(name: str, value: object, default: object) -> None:
 
 
 def write_address() -> None:
-    """An address that already gives this result is left alone, which keeps the Back button working."""
+    """An address that already gives this result stays, which keeps the Back button working."""
     link = _link()
     link.incoming = {}
     if link.is_stale or ("sample" in link.seen and "sample" not in link.values):

@@ -34,7 +34,7 @@ KIND = Choice(
     "Treat the image as",
     "auto",
     {"auto": "Whichever it is", "artwork": "Flat artwork", "photo": "A photo"},
-    help="Flat artwork, such as a logo, gets its inks. A photo gets enough colors to look unchanged.",
+    help="Flat artwork, such as a logo, gets its inks. A photo gets enough colors to look alike.",
 )
 TOLERANCE = Number(
     "tolerance",

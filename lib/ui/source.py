@@ -1,7 +1,7 @@
 """An image that a session holds, and the results worked out from it.
 
-A session keeps only a way to read the file. Pixels and results live in the bounded store, so nothing
-that outlasts a page run may hold them: it holds a `Run` instead.
+A session keeps only a way to read the file. Pixels and results live in the bounded store, so
+nothing that outlasts a page run may hold them: it holds a `Run` instead.
 """
 
 import hashlib

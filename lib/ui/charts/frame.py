@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from lib.color.srgb import to_hex
@@ -63,6 +64,10 @@ def hexes(colors: np.ndarray) -> list[str]:
 
 
 def show_chart(chart: Figure, caption: str = "") -> None:
-    st.plotly_chart(chart, config={"displaylogo": False})
+    # plotly would check every dot's color by itself, which takes longer than the clustering.
+    layout = go.Layout(chart["layout"]).to_plotly_json()
+    st.plotly_chart(
+        go.Figure(chart["data"], layout, _validate=False), config={"displaylogo": False}
+    )
     if caption:
         st.caption(caption)

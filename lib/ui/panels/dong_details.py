@@ -16,23 +16,23 @@ from lib.ui.text import duration
 from lib.ui.widgets.still import show_still
 from lib.ui.widgets.table import show_table
 
-_BIG_JOB = 12_000_000  # Pixels times clusters; about a quarter of a second.
+_BIG_JOB = 8_000_000  # Pixels times clusters; about a quarter of a second.
+_QUICK_CLUSTERS = 12  # With more, the pyramid takes many steps too.
 _DIFFERENCE_COLORS = np.array([[32, 32, 40], [255, 220, 60]], np.uint8)
 
 
 def measure(source: Source, clusters: int) -> list[Entry]:
-    """On a big image, the conventional baseline waits for a click."""
-    methods = tuple(METHODS)
-    if source.pixels * clusters > _BIG_JOB:
-        job = source.digest, clusters
-        if st.session_state.get("baseline") != job:
-            methods = tuple(method for method in methods if method != "kmeans")
-            st.button(
-                "Run conventional k-means too",
-                on_click=st.session_state.update,
-                args=({"baseline": job},),
-                help="It reads every pixel in every step, which takes a while on this image.",
-            )
+    """The methods that would hold the page up wait for a click."""
+    methods, job = tuple(METHODS), (source.digest, clusters)
+    if source.pixels * clusters > _BIG_JOB and st.session_state.get("baseline") != job:
+        is_quick = clusters <= _QUICK_CLUSTERS
+        methods = ("pyramid", "fast") if is_quick else ("fast",)
+        st.button(
+            "Run conventional k-means too" if is_quick else "Run the slower methods too",
+            on_click=st.session_state.update,
+            args=({"baseline": job},),
+            help="Reading every pixel in every step takes a while here.",
+        )
     attempt = st.session_state.get("attempt", 0)
     return source.run(_compare, clusters, methods, attempt).wait("Timing the methods")
 

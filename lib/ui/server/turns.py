@@ -1,4 +1,4 @@
-"""Work takes turns by its size, so that together it never needs more memory than the largest job."""
+"""Work takes turns by its size, so that all of it needs no more memory than the largest job."""
 
 import threading
 from collections import deque

@@ -1,5 +1,6 @@
 """Mounts a browser component whose HTML, CSS and JavaScript lie beside this file."""
 
+import json
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -7,12 +8,13 @@ from typing import Any
 import streamlit as st
 
 
-def mount(name: str, **arguments: Any) -> None:
+def mount(name: str, data: dict[str, Any], **arguments: Any) -> None:
     html, css, js = (_read(f"{name}.{kind}") for kind in ("html", "css", "js"))
     component = st.components.v2.component(
         f"fewhue_{name}", html=html, css=_read("controls.css") + css, js=js
     )
-    component(**arguments)
+    # Given a dictionary, Streamlit would import pandas and pyarrow, which cost 70 MB.
+    component(data=json.dumps(data).encode(), **arguments)
 
 
 @cache

@@ -4,7 +4,8 @@ const DETAIL_DELAY_MS = 250;
 const KEY_MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
-export default function ({ key, data, parentElement, setStateValue }) {
+export default function ({ key, data: bytes, parentElement, setStateValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const find = (selector) => parentElement.querySelector(selector);
   const stage = find(".stage");
   const slider = find("input");
