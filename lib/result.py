@@ -11,9 +11,8 @@ from lib.clustering.stage import Stage
 from lib.color.spaces import Space
 from lib.color.srgb import to_bytes
 from lib.labels import count_labels, relabel
+from lib.palette import Palette
 from lib.picture import Window
-
-MAX_COLORS = 256  # Labels are bytes, as in every indexed file format.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,10 +24,11 @@ class Result:
     centers : (K, 3) float RGB, before rounding
     labels : (H, W) uint8 indices into the palette; 0 where `mask` is False
     mask : (H, W) bool, False where transparent or unclassified; None when every pixel counts
-    alpha, dpi : the picture's
+    alpha, dpi, scale : the picture's
     space : where colors were compared, and where the `stages` hold their centers
     stages : the record of the run; empty when nothing had to be iterated
     fuzzy : m and σ, for the fuzzy methods
+    given : the user's palette, if the result was mapped to one
     """
 
     centers: np.ndarray
@@ -36,11 +36,13 @@ class Result:
     mask: np.ndarray | None
     alpha: np.ndarray | None
     dpi: tuple[float, float] | None
+    scale: tuple[float, float] | None
     method: str
     space: Space
     seconds: float
     stages: tuple[Stage, ...] = ()
     fuzzy: Fuzzy | None = None
+    given: Palette | None = None
 
     @cached_property
     def palette(self) -> np.ndarray:
@@ -55,8 +57,25 @@ class Result:
     @property
     def shares(self) -> np.ndarray:
         """Each entry's share of the visible pixels, from 0 to 1."""
-        visible = self.labels.size if self.alpha is None else np.count_nonzero(self.alpha)
-        return self.counts / visible
+        return self.counts / self.visible
+
+    @property
+    def visible(self) -> int:
+        """The number of pixels that are not fully transparent."""
+        return self.labels.size if self.alpha is None else int(np.count_nonzero(self.alpha))
+
+    @property
+    def unclassified(self) -> int:
+        """The number of visible pixels beyond a given palette's distance limit."""
+        return self.visible - int(self.counts.sum())
+
+    @property
+    def names(self) -> list[str]:
+        return (
+            [swatch.name for swatch in self.given.swatches]
+            if self.given
+            else [""] * len(self.centers)
+        )
 
     @property
     def iterations(self) -> dict[str, int]:
@@ -91,10 +110,15 @@ class Result:
         """
         colors = np.asarray(rgb)
         points = self.space.from_rgb(colors.reshape(-1, 3))
-        centers = self.space.from_rgb(self.centers)
+        count = len(self.centers)
         if self.fuzzy:
-            shares = self.fuzzy.memberships(points, centers)
+            shares = self.fuzzy.memberships(points, self.space.from_rgb(self.centers))
         else:
-            nearest = np.square(points[:, None] - centers).sum(axis=2).argmin(axis=1)
-            shares = np.eye(len(centers))[nearest]
-        return shares.reshape(*colors.shape[:-1], len(centers))
+            centers, owners = self.deciding_centers()
+            squares = np.square(points[:, None] - self.space.from_rgb(centers)).sum(axis=2)
+            shares = np.eye(count)[owners[squares.argmin(axis=1)]]
+        return shares.reshape(*colors.shape[:-1], count)
+
+    def deciding_centers(self) -> tuple[np.ndarray, np.ndarray]:
+        """The (C, 3) centers that pixels are compared with, and the palette entry of each."""
+        return self.given.centers() if self.given else (self.centers, np.arange(len(self.centers)))

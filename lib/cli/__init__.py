@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lib import __version__
-from lib.cli import app, compare, quantize, segment
+from lib.cli import app, compare, measure, quantize, segment
 from lib.cli.console import complain, showing_progress
 
 _INTERRUPTED = 130
@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="fewhue", description="Reduce an image to the few colors that matter.")
     parser.add_argument("--version", action="version", version=f"fewhue {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in app, quantize, segment, compare:
+    for module in app, quantize, segment, compare, measure:
         name = module.__name__.rpartition(".")[2]
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         command.set_defaults(run=module.run)

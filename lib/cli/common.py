@@ -8,10 +8,10 @@ from pathlib import Path
 from lib.cli.console import tell
 from lib.files.depth import Scale
 from lib.files.load import load_image
+from lib.palette import MAX_COLORS
 from lib.picture import ImageError, Picture, as_picture
 from lib.progress import report
 from lib.quantization.quantize import COUNT_RULES
-from lib.result import MAX_COLORS
 
 
 def add_image_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,8 +53,11 @@ def read_picture(path: Path, scale: Scale | None) -> Picture:
     return picture
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path], force: bool = False) -> None:
-    """Refuse before the work, rather than after it."""
+def check_outputs(
+    outputs: Sequence[Path], inputs: Sequence[Path], force: bool | None = None
+) -> None:
+    """Refuse before the work, rather than after it. `force` is None if there is no such option."""
+    hint = "" if force is None else ", or replace it with --force"
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise ValueError("Two outputs have the same name.")
     for path in outputs:
@@ -67,7 +70,5 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path], force: bool =
             continue
         if not path.is_file():
             raise ValueError(f"{path} is not an ordinary file.")
-        if not force and any(source.exists() and path.samefile(source) for source in inputs):
-            raise ValueError(
-                f"{path} is an input. Choose another name, or replace it with --force."
-            )
+        if not force and any(os.path.exists(source) and path.samefile(source) for source in inputs):
+            raise ValueError(f"{path} is an input. Choose another name{hint}.")

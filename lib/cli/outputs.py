@@ -1,15 +1,21 @@
 """What `quantize` and `segment` write and print."""
 
 import argparse
+import os
 from pathlib import Path
 
 from lib.cli.common import check_outputs
 from lib.cli.console import print_json, print_line, print_table, tell
+from lib.color.notation import munsell_notation
 from lib.color.srgb import to_hex
 from lib.files.atomic import write_files
+from lib.files.palettes import WRITERS, writer_for
+from lib.files.plates import plates_in, save_plates
 from lib.files.save import check_image_extension, result_bytes
 from lib.picture import Picture
 from lib.progress import report
+from lib.quantization.given import palette_of
+from lib.quantization.quantize import Quantized
 from lib.result import Result
 
 
@@ -21,25 +27,65 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help="the image to write: .png, .gif, .webp or .tif",
     )
+    parser.add_argument(
+        "--save-palette", type=Path, metavar="FILE", help=f"write the palette: {', '.join(WRITERS)}"
+    )
+    parser.add_argument(
+        "--plates",
+        type=Path,
+        metavar="DIR",
+        help="write a 1-bit PNG for each ink, in place of earlier plates",
+    )
     parser.add_argument("--force", action="store_true", help="let an output replace an input")
 
 
 def check(options: argparse.Namespace) -> None:
     if options.output:
         check_image_extension(options.output.suffix)
-        check_outputs([options.output], [options.image], options.force)
+    if options.save_palette:
+        writer_for(options.save_palette.suffix)
+    paths = [path for path in (options.output, options.save_palette) if path]
+    if options.plates:
+        nearest = next(
+            path for path in (options.plates, *options.plates.absolute().parents) if path.exists()
+        )
+        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+            raise ValueError(f"{nearest} is not a writable folder.")
+        paths += plates_in(options.plates)
+    inputs = [options.image, *([Path(options.palette)] if options.palette else [])]
+    check_outputs(paths, inputs, options.force)
 
 
-def deliver(options: argparse.Namespace, picture: Picture, result: Result, reason: str) -> None:
+def deliver(options: argparse.Namespace, picture: Picture, result: Result) -> None:
     report("Writing")
+    files = {}
     if options.output:
-        write_files([(options.output, result_bytes(result, options.output.suffix))])
-        is_soft = result.alpha is not None and ((result.alpha > 0) & (result.alpha < 255)).any()
-        if is_soft and options.output.suffix.lower() == ".gif":
-            tell("note: GIF has no partial transparency, so soft edges became hard.")
+        files[options.output] = result_bytes(result, options.output.suffix)
+    if options.save_palette:
+        files[options.save_palette] = writer_for(options.save_palette.suffix)(palette_of(result))
+    if options.plates:
+        save_plates(result, options.plates)
+    write_files(files.items())
+    is_gif = options.output and options.output.suffix.lower() == ".gif"
+    if is_gif and result.alpha is not None and ((result.alpha > 0) & (result.alpha < 255)).any():
+        tell("note: GIF has no partial transparency, so soft edges became hard.")
+    _print(options, picture, result)
+
+
+def _print(options: argparse.Namespace, picture: Picture, result: Result) -> None:
+    reason = result.reason if isinstance(result, Quantized) else "Each is the mean of its class."
     rows = [
-        {"hex": to_hex(color), "pixels": int(pixels), "percent": 100 * float(share)}
-        for color, pixels, share in zip(result.palette, result.counts, result.shares, strict=True)
+        {
+            "number": index + 1,
+            "hex": to_hex(result.palette[index]),
+            "munsell": notation,
+            "pixels": int(result.counts[index]),
+            "percent": 100 * int(result.counts[index]) / result.visible,
+            "name": name,
+        }
+        for index, (notation, name) in enumerate(
+            zip(munsell_notation(result.palette), result.names, strict=True)
+        )
     ]
     if options.json:
         print_json(
@@ -51,6 +97,7 @@ def deliver(options: argparse.Namespace, picture: Picture, result: Result, reaso
                 "colors": len(rows),
                 "reason": reason,
                 "palette": rows,
+                "unclassified": result.unclassified,
                 "iterations": result.iterations,
                 "seconds": result.seconds,
                 "notes": list(picture.notes),
@@ -59,3 +106,5 @@ def deliver(options: argparse.Namespace, picture: Picture, result: Result, reaso
     else:
         print_line(f"{len(rows)} color{'s' * (len(rows) > 1)}. {reason}")
         print_table(rows)
+        if result.unclassified:
+            print_line(f"{result.unclassified} pixels are unclassified.")

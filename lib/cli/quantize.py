@@ -1,13 +1,14 @@
 """Redraw an image with a few colors, and print the palette."""
 
 import argparse
+from functools import partial
 
-from lib.cli import outputs
-from lib.cli.common import add_image_arguments, colors_argument, read_picture
+from lib.cli import editing, outputs
+from lib.cli.common import add_image_arguments, colors_argument
 from lib.color.munsell import SIMILAR_NBS
+from lib.palette import KINDS
 from lib.quantization import ma
 from lib.quantization.dither import DITHERS
-from lib.quantization.mapping import KINDS
 from lib.quantization.methods import DEFAULT_METHOD, METHODS
 from lib.quantization.quantize import quantize
 
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fewhue quantize photo.jpg -o poster.png --colors 8"
     add_image_arguments(parser)
     outputs.add_output_arguments(parser)
+    editing.add_edit_arguments(parser)
     add = parser.add_argument
     add(
         "--colors",
@@ -26,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paper is Ma's rule",
     )
     add("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
-    add("--kind", choices=KINDS, default="auto", help="force the rule for artwork or for photos")
+    add("--kind", choices=KINDS, help="force the rule for artwork or for photos")
     add(
         "--tolerance",
         type=float,
@@ -48,17 +50,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     outputs.check(options)
-    picture = read_picture(options.image, options.scale)
-    result = quantize(
-        picture,
-        options.colors,
-        options.method,
-        kind=options.kind,
+    if options.palette and options.colors != "auto":
+        raise ValueError("--palette sets the colors, so leave out --colors.")
+    mapping = {"dither": options.dither, "strength": options.strength}
+    fit = partial(
+        quantize,
+        colors=options.colors,
+        method=options.method,
+        kind=options.kind or "auto",
         tolerance=options.tolerance,
-        dither=options.dither,
-        strength=options.strength,
         fuzziness=options.fuzziness,
         epsilon=options.epsilon,
+        **mapping,
     )
-    outputs.deliver(options, picture, result, result.reason)
+    outputs.deliver(options, *editing.reduce_image(options, fit, options.kind, **mapping))
     return 0

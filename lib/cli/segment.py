@@ -1,9 +1,10 @@
 """Split an image into classes of similar color, and print their areas."""
 
 import argparse
+from functools import partial
 
-from lib.cli import outputs
-from lib.cli.common import add_image_arguments, count_argument, read_picture
+from lib.cli import editing, outputs
+from lib.cli.common import add_image_arguments, count_argument
 from lib.segmentation.methods import DEFAULT_METHOD, METHODS
 from lib.segmentation.segment import DEFAULT_CLUSTERS, segment
 
@@ -12,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fewhue segment slide.tif -o classes.png --clusters 3"
     add_image_arguments(parser)
     outputs.add_output_arguments(parser)
+    editing.add_edit_arguments(parser)
     add = parser.add_argument
     add("--clusters", type=count_argument, metavar="K", help=f"default: {DEFAULT_CLUSTERS}")
     add("--method", choices=METHODS, default=DEFAULT_METHOD, help="default: %(default)s")
@@ -19,7 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     outputs.check(options)
-    picture = read_picture(options.image, options.scale)
-    result = segment(picture, options.clusters, options.method)
-    outputs.deliver(options, picture, result, "Each is the mean of its class.")
+    if options.palette and options.clusters:
+        raise ValueError("--palette sets the classes, so leave out --clusters.")
+    fit = partial(segment, clusters=options.clusters, method=options.method)
+    outputs.deliver(options, *editing.reduce_image(options, fit, "photo"))
     return 0

@@ -1,14 +1,19 @@
 """Results to image files. They carry pixels and a resolution, and never EXIF or a location."""
 
 import io
+import os
 import zipfile
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
-from lib.result import MAX_COLORS, Result
+from lib.files.atomic import write_files
+from lib.files.names import safe_name
+from lib.palette import MAX_COLORS
+from lib.result import Result
 from lib.threads import spans
 
 Dpi = tuple[float, float] | None
@@ -91,6 +96,10 @@ def result_bytes(result: Result, extension: str) -> bytes:
     return stream.getvalue()
 
 
+def save_image(result: Result, path: str | os.PathLike[str]) -> None:
+    write_files([(Path(path), result_bytes(result, Path(path).suffix))])
+
+
 def check_image_extension(extension: str) -> None:
     if extension.lower() not in _FORMATS:
         raise ValueError(
@@ -109,8 +118,9 @@ def label_png(result: Result) -> bytes:
 
 def mask_files(result: Result) -> Iterable[tuple[str, bytes]]:
     """A 1-bit image for each class, white where the class is."""
-    for index in range(len(result.palette)):
-        yield f"class-{index + 1}.png", png_bytes(Image.fromarray(result.area(index)), result.dpi)
+    for index, name in enumerate(result.names):
+        stem = f"class-{index + 1}-{safe_name(name)}".rstrip("-")
+        yield f"{stem}.png", png_bytes(Image.fromarray(result.area(index)), result.dpi)
 
 
 def zip_bytes(files: Iterable[tuple[str, bytes]]) -> bytes:

@@ -5,13 +5,13 @@ import io
 from collections.abc import Mapping, Sequence
 
 # A cell that starts with one of these is run as a formula. A leading apostrophe keeps it text.
-FORMULA_STARTS = "=", "+", "-", "@"
+FORMULA_STARTS = "=", "+", "-", "@", "＝", "＋", "－", "＠"
 
 
-def csv_bytes(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> bytes:
+def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
     """Commas, the header first, and the byte-order mark that makes Excel read UTF-8."""
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns or list(rows[0]))
+    writer = csv.DictWriter(text, list(rows[0]))
     writer.writeheader()
     writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
     return text.getvalue().encode("utf-8-sig", "replace")

@@ -8,10 +8,9 @@ from lib.clustering.histogram import Histogram
 from lib.clustering.settle import Settled
 from lib.color.srgb import to_bytes
 from lib.labels import count_labels
+from lib.palette import KINDS
 from lib.progress import report
 from lib.quantization.dither import DITHERS
-
-KINDS = "auto", "artwork", "photo"
 
 
 def check_mapping(kind: str, dither: str | None, strength: float) -> None:

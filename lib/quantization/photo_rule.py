@@ -9,10 +9,10 @@ from lib.clustering.nearest import COLORS_PER_TASK
 from lib.clustering.settle import Settled, settle
 from lib.color.spaces import MUNSELL
 from lib.color.srgb import to_bytes
+from lib.palette import MAX_COLORS
 from lib.progress import report
 from lib.quantization.job import Fit, Job
 from lib.quantization.methods import Method
-from lib.result import MAX_COLORS
 from lib.threads import parallel_map, spans
 
 TOLERANCE_RANGE = 0.5, 20.0  # NBS

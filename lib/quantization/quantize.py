@@ -29,7 +29,8 @@ class Quantized(Result):
 
     Attributes
     ----------
-    rule : "given", "paper", "photo" or "artwork"
+    rule : "given", "paper", "photo", "artwork" or "palette"
+    kind : the argument of that name
     reason : the rule and why it applied, in a sentence for the user
     aver : Ma's threshold in NBS, if the run used the paper's seeding and has one
     seeding : the seeds of a fuzzy method, and the colors that were refused
@@ -37,6 +38,7 @@ class Quantized(Result):
 
     rule: str
     reason: str
+    kind: str = "auto"
     aver: float | None = None
     seeding: Seeding | None = None
 
@@ -104,6 +106,7 @@ def quantize(
         mask=picture.visible(),
         alpha=picture.alpha,
         dpi=picture.dpi,
+        scale=picture.scale,
         method=method,
         space=chosen.space,
         stages=fit.stages,
@@ -111,6 +114,7 @@ def quantize(
         seeding=fit.seeding,
         aver=job.survey.aver if fit.seeding or rule == "paper" else None,
         rule=rule,
+        kind=kind,
         reason=reason,
         seconds=perf_counter() - started,
     )

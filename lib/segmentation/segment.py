@@ -66,6 +66,7 @@ def segment(
         mask=picture.visible(),
         alpha=picture.alpha,
         dpi=picture.dpi,
+        scale=picture.scale,
         method=method,
         space=RGB,
         stages=stages,

@@ -6,10 +6,10 @@ import streamlit as st
 
 from lib.color.munsell import SIMILAR_NBS
 from lib.files.samples import SAMPLE_TITLES
+from lib.palette import MAX_COLORS
 from lib.quantization import ma
 from lib.quantization import methods as quantization
 from lib.quantization.photo_rule import TOLERANCE_RANGE
-from lib.result import MAX_COLORS
 from lib.segmentation import methods as segmentation
 from lib.segmentation.segment import DEFAULT_CLUSTERS
 from lib.ui import links

@@ -1,0 +1,93 @@
+"""True Munsell notation, interpolated in the renotation data rather than approximated."""
+
+from functools import cache
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+
+from lib.color.munsell import RGB_TO_XYZ_C
+from lib.color.srgb import mix, to_linear
+from lib.threads import spans
+
+_FAMILIES = "R", "YR", "Y", "GY", "G", "BG", "B", "PB", "P", "RP"
+_NEUTRAL_CHROMA = 0.5
+_GRAY_XY = np.array([0.31006, 0.31616])  # Illuminant C
+_WHITE_XYZ = np.array([*_GRAY_XY, 1 - _GRAY_XY.sum()]) / _GRAY_XY[1]
+_LUMINANCE_OF_VALUE = 0, 1.1914, -0.22533, 0.23352, -0.020484, 0.00081939  # ASTM D1535, in percent
+_HUE_STEP, _CHROMA_STEP = 2.5, 2
+
+
+@overload
+def munsell_notation(rgb: tuple[float, float, float]) -> str: ...
+@overload
+def munsell_notation(rgb: np.ndarray | list[tuple[int, int, int]]) -> list[str]: ...
+def munsell_notation(rgb: object) -> str | list[str]:
+    """Name an sRGB color, as "2.5YR 6.5/4.4" or "N 5.3". (K, 3) colors give a list of names."""
+    colors = np.asarray(rgb, np.float64)
+    if colors.shape[-1:] != (3,) or colors.ndim > 2 or not ((colors >= 0) & (colors <= 255)).all():
+        raise ValueError("Expected an RGB color, or a list of them, with values from 0 to 255.")
+    rows = colors.reshape(-1, 3)
+    names = [_spell(*hvc) for run in spans(len(rows), 256) for hvc in _renotate(rows[run])]
+    return names if colors.ndim == 2 else names[0]
+
+
+def _spell(hue: float, value: float, chroma: float) -> str:
+    if chroma < _NEUTRAL_CHROMA:
+        return f"N {value:.1f}"
+    family, tenths = divmod((round(hue * 10) - 1) % 1000, 100)  # 0YR is written 10R.
+    return f"{(tenths + 1) / 10:.1f}{_FAMILIES[family]} {value:.1f}/{chroma:.1f}"
+
+
+def _renotate(colors: np.ndarray) -> np.ndarray:
+    """(K, 3) hue, value and chroma."""
+    xyz = mix(RGB_TO_XYZ_C, to_linear(colors.T)).T * _WHITE_XYZ + 1e-12 * _WHITE_XYZ
+    xy, luminance = xyz[:, :2] / xyz.sum(axis=1, keepdims=True), 100 * xyz[:, 1]
+    grid = np.linspace(0, 10, 1001)
+    value = np.interp(luminance, polyval(grid, _LUMINANCE_OF_VALUE), grid)
+
+    planes = np.unique(_table()[:, 1])
+    place = np.interp(luminance, polyval(planes, _LUMINANCE_OF_VALUE), np.arange(len(planes)))
+    below = np.minimum(place.astype(int), len(planes) - 2)
+    lower, upper = np.empty((2, len(colors)), complex)
+    for plane in np.unique(below):
+        chosen = below == plane
+        lower[chosen] = _in_plane(xy[chosen], planes[plane])
+        upper[chosen] = _in_plane(xy[chosen], planes[plane + 1])
+    # Between planes, the xy of one hue and chroma moves in step with luminance. So at one xy, it
+    # is the reciprocal of the chroma that does.
+    share = place - below
+    tint = 1 / ((1 - share) / (lower + 1e-12) + share / (upper + 1e-12))
+    chroma = np.abs(tint) * np.minimum(value / planes[0], 1)
+    return np.column_stack([np.angle(tint) * 50 / np.pi % 100, value, chroma])
+
+
+def _in_plane(xy: np.ndarray, value: float) -> np.ndarray:
+    """Chroma and hue as complex numbers. Beyond the data, the nearest triangle is extended."""
+    to_weights, corners = _triangles(value)
+    weights = np.einsum("tcd,kd->ktc", to_weights, np.column_stack([xy, np.ones(len(xy))]))
+    best = weights.min(axis=2).argmax(axis=1)
+    return (weights[np.arange(len(xy)), best] * corners[best]).sum(axis=1)
+
+
+@cache
+def _table() -> np.ndarray:
+    return np.loadtxt(Path(__file__).with_name("renotation.csv"), delimiter=",", encoding="utf-8")
+
+
+@cache
+def _triangles(value: float) -> tuple[np.ndarray, np.ndarray]:
+    """For one plane: each triangle's map from (x, y, 1) to corner weights, and its corners."""
+    chips = {(hue, chroma): (x, y) for hue, _, chroma, x, y in _table()[_table()[:, 1] == value]}
+    chips |= {(hue, 0): tuple(_GRAY_XY) for hue, _ in chips}
+    triangles = []
+    for hue, chroma in chips:
+        following, outer = hue % 100 + _HUE_STEP, chroma + _CHROMA_STEP
+        triangles.append([(hue, chroma), (hue, outer), (following, outer)])
+        triangles.append([(hue, chroma), (following, chroma), (following, outer)])
+    triangles = [corners for corners in triangles if all(corner in chips for corner in corners)]
+    places = np.array([[(*chips[corner], 1) for corner in corners] for corners in triangles])
+    solid = np.abs(np.linalg.det(places)) > 1e-9
+    hues, chromas = np.array(triangles)[solid].transpose(2, 0, 1)
+    return np.linalg.inv(places[solid]).transpose(0, 2, 1), chromas * np.exp(1j * np.pi * hues / 50)

@@ -1,0 +1,31 @@
+"""GIMP palettes, which Inkscape and Krita read too."""
+
+import re
+
+from lib.files.palettes.lists import on_line
+from lib.palette import Palette, PaletteError, Swatch, as_color
+
+SIGNATURE = "GIMP Palette"
+
+
+def write(palette: Palette) -> bytes:
+    rows = [
+        "{:3} {:3} {:3}\t{}".format(*swatch.color, swatch.name or swatch.hex)
+        for swatch in palette.swatches
+    ]
+    return "\n".join([SIGNATURE, "Name: Fewhue", "#", *rows, ""]).encode()
+
+
+def read(lines: list[str]) -> Palette:
+    swatches, has_alpha = [], False
+    for number, line in enumerate(map(str.strip, lines), 1):
+        has_alpha |= line == "Channels: RGBA"  # As Aseprite writes it.
+        if not line or re.match(rf"(?i)#|{SIGNATURE}|(Name|Columns|Channels)\s*:", line):
+            continue
+        with on_line(number, line):
+            words = line.split()
+            if not all(re.fullmatch(r"\d{1,3}", word) for word in words[:3]) or len(words) < 3:
+                raise PaletteError("Expected red, green and blue from 0 to 255, and then a name.")
+            name = " ".join(words[3 + has_alpha :])
+            swatches.append(Swatch(as_color([int(word) for word in words[:3]]), name))
+    return Palette(tuple(swatches))

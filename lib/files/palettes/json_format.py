@@ -1,0 +1,92 @@
+"""Fewhue's own palette file. Every later release must open what this one writes."""
+
+import json
+from typing import Any
+
+from lib.color.notation import munsell_notation
+from lib.files.depth import check_scale
+from lib.palette import Palette, PaletteError, Swatch, as_color
+
+FORMAT = "fewhue-palette"
+VERSION = 1
+
+
+def write(palette: Palette) -> bytes:
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "space": palette.space,
+        "kind": palette.kind,
+        "scale": palette.scale,
+        "max_distance": palette.max_distance,
+        "despeckle": palette.despeckle,
+    }
+    colors = [
+        {
+            "name": swatch.name,
+            "hex": swatch.hex,
+            "munsell": notation,
+            "locked": swatch.locked,
+            "centers": swatch.centers,
+        }
+        for swatch, notation in zip(palette.swatches, munsell_notation(palette.colors), strict=True)
+    ]
+    return (json.dumps(head | {"colors": colors}, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def read(text: str) -> Palette:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise PaletteError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from error
+    except (RecursionError, ValueError) as error:
+        raise PaletteError("This JSON is not a Fewhue palette.") from error
+    version = document.get("version")
+    if document.get("format") != FORMAT or type(version) is not int or version < 1:
+        raise PaletteError(
+            f'This JSON is not a Fewhue palette: it needs "format": "{FORMAT}" and a "version".'
+        )
+    if version > VERSION:
+        raise PaletteError(
+            f"This palette is version {version}, from a newer Fewhue. This one reads up to version "
+            f"{VERSION}; upgrade Fewhue to open it."
+        )
+    scale = _field(document, "scale", list, None)
+    try:
+        scale = None if scale is None else check_scale(scale)
+    except ValueError as error:
+        raise PaletteError('"scale" must be two numbers, the lower first.') from error
+    return Palette(
+        tuple(
+            _swatch(number, entry)
+            for number, entry in enumerate(_field(document, "colors", list, []), 1)
+        ),
+        _field(document, "space", str, Palette.space),
+        _field(document, "kind", str, None),
+        scale,
+        _field(document, "max_distance", int | float, None),
+        _field(document, "despeckle", int, 0),
+    )
+
+
+def _swatch(number: int, entry: Any) -> Swatch:
+    try:
+        return Swatch(
+            as_color(_field(entry, "hex", str, "")),
+            _field(entry, "name", str, ""),
+            _field(entry, "centers", list, ()),
+            _field(entry, "locked", bool, False),
+        )
+    except PaletteError as error:
+        raise PaletteError(f"Color {number}: {error}") from error
+    except (AttributeError, TypeError, ValueError, OverflowError) as error:
+        raise PaletteError(
+            f'Color {number} must have a "hex", and "centers" of three numbers each.'
+        ) from error
+
+
+def _field(record: dict[str, Any], name: str, kind: Any, default: Any) -> Any:
+    value = record.get(name)
+    if value is not None and not isinstance(value, kind):
+        raise PaletteError(f'"{name}" cannot be {json.dumps(value)[:40]}.')
+    return default if value is None else value

@@ -1,0 +1,65 @@
+"""Fitting a palette's unlocked colors again, around its locked ones."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lib.artwork.artwork import Artwork
+from lib.clustering.histogram import Histogram, count_colors
+from lib.clustering.lloyd import Lloyd
+from lib.clustering.nearest import assign
+from lib.clustering.points import binned
+from lib.color.spaces import PERCEPTUAL, SPACES
+from lib.color.srgb import to_bytes
+from lib.labels import count_labels
+from lib.palette import Palette, Swatch
+from lib.picture import Picture, as_picture
+from lib.quantization.given import swatch_of_inks, traceable
+
+_BINS = 2**17
+_TOLERANCE = 0.02
+_MAX_STEPS = 200
+
+
+def refit(image: Picture | np.ndarray, palette: Palette) -> Palette:
+    """Order, names and locked swatches stay exactly as they are."""
+    histogram = count_colors(as_picture(image))
+    artwork = traceable(histogram, palette)
+    fitted = _to_inks(histogram, artwork, palette) if artwork else _to_means(histogram, palette)
+    pairs = zip(palette.swatches, fitted, strict=True)
+    return replace(palette, swatches=tuple(old if old.locked else new for old, new in pairs))
+
+
+def _to_inks(histogram: Histogram, artwork: Artwork, palette: Palette) -> list[Swatch]:
+    """Each swatch becomes the commonest ink that it takes. A mean of two inks would be neither."""
+    inks = artwork.palette
+    pixels = count_labels(artwork.label(histogram), histogram.picture.visible(), len(inks))
+    owners = swatch_of_inks(inks, palette)
+    fitted = []
+    for index, swatch in enumerate(palette.swatches):
+        own = inks[owners == index][np.argsort(-pixels[owners == index], kind="stable")]
+        fitted.append(
+            replace(swatch, color=tuple(own[0]), centers=tuple(own)) if len(own) else swatch
+        )
+    return fitted
+
+
+def _to_means(histogram: Histogram, palette: Palette) -> list[Swatch]:
+    space, (centers, owners) = SPACES[palette.space], palette.centers()
+    is_free = np.array([not palette.swatches[owner].locked for owner in owners])
+    order = np.argsort(is_free, kind="stable")
+    owners, fixed = owners[order], np.count_nonzero(~is_free)
+    points = binned(histogram, space, _BINS)
+    lloyd = Lloyd(points, unsquared=space is PERCEPTUAL, fixed=int(fixed), relaxation=1)
+
+    start = space.from_rgb(centers[order])
+    for idle in fixed + np.flatnonzero(assign(points, start).pulls[fixed:] == 0):
+        start[idle] = points.at([int((assign(points, start).squares * points.weights).argmax())])[0]
+    moved = lloyd.run("Refitting", start, _TOLERANCE, _MAX_STEPS).last
+    pixels, rgb = assign(points, moved).pulls + 1e-9, space.to_rgb(moved)
+    fitted = []
+    for index, swatch in enumerate(palette.swatches):
+        own = owners == index
+        color = to_bytes(np.average(rgb[own], axis=0, weights=pixels[own]))
+        fitted.append(replace(swatch, color=tuple(color), centers=tuple(rgb[own])))
+    return fitted
