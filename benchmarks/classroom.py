@@ -9,6 +9,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier
 
 import numpy as np
 from PIL import Image
@@ -27,7 +28,9 @@ def memory(server: Server) -> str:
     return f"{sizes['VmRSS:']:.0f} MB now, {sizes['VmHWM:']:.0f} MB at the peak"
 
 
-def lesson(server: Server, photo: bytes) -> tuple[dict[str, float], list[np.ndarray], Session]:
+def lesson(
+    server: Server, photo: bytes, together: Barrier
+) -> tuple[dict[str, float], list[np.ndarray], Session]:
     """One user's round of the pages: the seconds that each step took, and the results shown."""
     session, seconds, shown = Session(server.url), {}, []
     steps = {
@@ -36,8 +39,10 @@ def lesson(server: Server, photo: bytes) -> tuple[dict[str, float], list[np.ndar
         "16 colors": lambda: session.visit("Quantization", "colors=16"),
         "segment": lambda: session.visit("Segmentation"),
         "compare": lambda: session.visit("Comparison"),
+        "lessons": lambda: session.visit("Lessons"),
     }
     for name, step in steps.items():
+        together.wait(timeout=600)  # The worst case: everyone clicks at the same moment.
         started = time.perf_counter()
         step()
         seconds[name] = time.perf_counter() - started
@@ -47,8 +52,9 @@ def lesson(server: Server, photo: bytes) -> tuple[dict[str, float], list[np.ndar
 
 
 def run_class(server: Server, photos: list[bytes]) -> None:
+    together = Barrier(len(photos))
     with ThreadPoolExecutor(len(photos)) as users:
-        lessons = list(users.map(lambda photo: lesson(server, photo), photos))
+        lessons = list(users.map(lambda photo: lesson(server, photo, together), photos))
     print(f"{len(photos)} at once: {memory(server)}")
     for step in lessons[0][0]:
         times = [seconds[step] for seconds, _, _ in lessons]

@@ -3,23 +3,28 @@
 from functools import partial
 
 from lib.ui.page import open_page, working
-from lib.ui.panels import dong_details, ma_details, segmentation
+from lib.ui.panels import dong_details, ma_details, measuring, segmentation
 from lib.ui.widgets.picker import choose_image
 from lib.ui.widgets.tabs import lazy_tabs
+from lib.ui.workbench.bench import choose_cleanup
 
 open_page("Segmentation", "Split an image into classes of similar color, and measure their areas.")
 source = choose_image()
 clusters, method = segmentation.choose_settings()
+cleanup = choose_cleanup(segmentation.KEY, with_limit=True)
 
 with working(source):
-    run = segmentation.run_segment(source, clusters, method)
-    segmentation.show_result(run)
+    bench = segmentation.open_workbench(segmentation.run_segment(source, clusters, method), cleanup)
+    segmentation.show_result(bench)
     lazy_tabs(
         "segmentation_tab",
         {
             "Dong's tables": partial(dong_details.show_tables, source, clusters),
+            "Watch it run": partial(dong_details.show_run, source, clusters),
             "Where they differ": partial(dong_details.show_differences, source, clusters),
             "Upper layer": partial(dong_details.show_upper_layer, source),
-            "Convergence": partial(ma_details.show_convergence, run),
+            "Convergence": partial(ma_details.show_convergence, bench.shown),
         },
     )
+
+measuring.show_measuring(source, bench.palette)

@@ -11,11 +11,12 @@ from lib.segmentation.update import gather_pixels, run_kmeans
 from lib.threads import parallel_map, spans
 
 SHRINK = 4  # An upper pixel is the mean of a 4×4 block.
+UPPER_LAYER = "Upper layer"
 _ROWS_PER_TASK = 64
 
 
 def pyramid(histogram: Histogram, start: np.ndarray) -> tuple[Stage, ...]:
-    upper = _cluster("Upper layer", count_colors(upper_layer(histogram.picture)), start)
+    upper = _cluster(UPPER_LAYER, count_colors(upper_layer(histogram.picture)), start)
     return upper, _cluster("Lower layer", histogram, upper.last)
 
 

@@ -7,7 +7,7 @@ from time import monotonic
 import streamlit as st
 
 from lib.progress import listening
-from lib.ui.server import TURNSTILE
+from lib.ui.server import STORE, TURNSTILE
 from lib.ui.server.heap import trim_heaps
 
 _SECONDS_BETWEEN_LINES = 0.5
@@ -44,6 +44,7 @@ def in_turn(pixels: int) -> Iterator[None]:
     with TURNSTILE.turn(pixels, show):
         notice.empty()
         try:
-            yield
+            with STORE.holding():
+                yield
         finally:
             trim_heaps()

@@ -18,6 +18,7 @@ PAGES = {
     "Quantization": ("pages/1_Quantization.py", ":material/palette:"),
     "Segmentation": ("pages/2_Segmentation.py", ":material/interests:"),
     "Comparison": ("pages/3_Comparison.py", ":material/leaderboard:"),
+    "Lessons": ("pages/4_Lessons.py", ":material/school:"),
 }
 
 
@@ -47,5 +48,6 @@ def working(*sources: Source) -> Iterator[None]:
             yield
     except ImageError as error:
         st.error(escaped(str(error)))
+        st.stop()
     links.write_address()
     links.show_link()

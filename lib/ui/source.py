@@ -6,12 +6,13 @@ nothing that outlasts a page run may hold them: it holds a `Run` instead.
 
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
+from lib.files.depth import Scale
 from lib.files.load import count_pixels, load_image
 from lib.files.names import safe_name
 from lib.files.samples import sample_bytes
@@ -19,6 +20,7 @@ from lib.picture import Picture
 from lib.ui.busy import busy
 from lib.ui.server import PIXEL_LIMIT, STORE
 from lib.ui.server.owner import session_owner
+from lib.ui.server.store import Key
 
 Value = TypeVar("Value", covariant=True)  # noqa: PLC0105
 
@@ -34,6 +36,7 @@ class Source:
     digest: str
     pixels: int
     owner: str
+    scale: Scale | None = None
 
     @classmethod
     def of(cls, name: str, read: Callable[[], bytes]) -> "Source":
@@ -52,17 +55,26 @@ class Source:
         """The start of a download's name."""
         return safe_name(PurePath(self.name).stem) or "image"
 
+    def key(self, what: Hashable) -> Key:
+        return Key(self.owner, (self.digest, self.scale), what)
+
     def picture(self) -> Picture:
+        return STORE.get(self.key("picture"), self._decode, self.pixels * _DECODING_BYTES_PER_PIXEL)
+
+    def run_once(self, function: Callable[..., Value], *arguments: Hashable) -> Value:
+        """`function(picture, *arguments)`, of which the value is kept and the picture is not."""
         return STORE.get(
-            self.owner,
-            self.digest,
-            lambda: load_image(self.read(), max_pixels=PIXEL_LIMIT),
+            self.key((function, arguments)),
+            lambda: function(self._decode(), *arguments),
             self.pixels * _DECODING_BYTES_PER_PIXEL,
         )
 
     def run(self, function: Callable[..., Value], *arguments: Any, **options: Any) -> "Run[Value]":
         """`function(picture, *arguments, **options)`, put off until it is needed."""
         return Run(self, function, arguments, tuple(options.items()))
+
+    def _decode(self) -> Picture:
+        return load_image(self.read(), scale=self.scale, max_pixels=PIXEL_LIMIT)
 
 
 @dataclass(frozen=True)
@@ -75,16 +87,16 @@ class Run(Generic[Value]):
     options: tuple[tuple[str, Any], ...]
 
     @property
-    def key(self) -> tuple[Any, ...]:
+    def key(self) -> Key:
         arguments = tuple(item.key if isinstance(item, Run) else item for item in self.arguments)
-        return self.source.digest, self.function, arguments, self.options
+        return self.source.key((self.function, arguments, self.options))
 
     def value(self) -> Value:
         def compute() -> Value:
             arguments = [item.value() if isinstance(item, Run) else item for item in self.arguments]
             return self.function(self.source.picture(), *arguments, **dict(self.options))
 
-        return STORE.get(self.source.owner, self.key, compute)
+        return STORE.get(self.key, compute, self.source.pixels)
 
     def wait(self, activity: str) -> Value:
         """The value, with a spinner and the current step on the page while it is worked out."""

@@ -9,7 +9,7 @@ from benchmarks.server import serving
 from benchmarks.session import Session
 from lib import quantize
 from lib.ui.server.spool import Spool
-from lib.ui.server.store import Store
+from lib.ui.server.store import Key, Store
 from lib.ui.server.turns import Turnstile
 from tests.helpers import encoded, photo
 from tests.test_load import claimed_png
@@ -17,14 +17,23 @@ from tests.test_load import claimed_png
 
 def test_the_store_is_bounded_and_private():
     store = Store(350_000)
-    for key in range(10):
-        store.get("ann", key, lambda: np.zeros(100_000, np.uint8))
+    for what in range(10):
+        store.get(Key("ann", "cat", what), lambda: np.zeros(100_000, np.uint8))
     assert 300_000 <= store.held <= 350_000
-    assert len(store.get("ann", 9, pytest.fail)) == 100_000
-    assert store.get("bob", 9, lambda: "his own") == "his own"
+    assert len(store.get(Key("ann", "cat", 9), pytest.fail)) == 100_000
+    assert store.get(Key("bob", "cat", 9), lambda: "his own") == "his own"
+    assert store.get(Key("bob", "dog", 0), lambda: store.held, working_bytes=200_000) < 150_000
     store.forget("ann")
-    assert store.held < 5000
-    store.get("ann", 0, lambda: pytest.fail("Room was not made") if store.held else 0, 350_000)
+    assert store.held < 10_000
+
+
+def test_the_image_at_hand_is_held_even_if_the_store_is_too_small():
+    store = Store(10)
+    with store.holding():
+        store.get(Key("ann", "cat", 0), lambda: "first")
+        assert store.get(Key("ann", "cat", 0), lambda: "again") == "first"
+        store.get(Key("ann", "dog", 0), lambda: "other")
+        assert store.get(Key("ann", "cat", 0), lambda: "again") == "again"
 
 
 def test_a_big_job_waits_its_turn_and_is_told():

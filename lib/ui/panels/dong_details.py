@@ -1,5 +1,7 @@
 """The tabs that set the three segmentation methods side by side."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
@@ -10,14 +12,17 @@ from lib.files.save import labeled_image
 from lib.picture import Picture
 from lib.segmentation.methods import METHODS
 from lib.segmentation.pyramid import SHRINK, upper_layer
-from lib.ui import layers
+from lib.ui import layers, settings
+from lib.ui.panels.segmentation import run_segment
 from lib.ui.source import Source
 from lib.ui.text import duration
+from lib.ui.widgets.player import show_player
 from lib.ui.widgets.still import show_still
 from lib.ui.widgets.table import show_table
 
 _BIG_JOB = 8_000_000  # Pixels times clusters; about a quarter of a second.
 _QUICK_CLUSTERS = 12  # With more, the pyramid takes many steps too.
+_WATCHED = replace(settings.SEGMENTER, key="watch", label="Method to watch", default="pyramid")
 _DIFFERENCE_COLORS = np.array([[32, 32, 40], [255, 220, 60]], np.uint8)
 
 
@@ -60,6 +65,11 @@ def show_tables(source: Source, clusters: int) -> None:
     st.markdown("**As published by Dong et al.**")
     show_table("Published by Dong et al.", published.DONG_TABLE)
     st.caption(published.DONG_NOTE)
+
+
+def show_run(source: Source, clusters: int) -> None:
+    method = _WATCHED.show(st.radio, horizontal=True)
+    show_player("segmentation_player", run_segment(source, clusters, method))
 
 
 def show_differences(source: Source, clusters: int) -> None:

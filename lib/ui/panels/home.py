@@ -16,6 +16,7 @@ _PURPOSES = {
     "Quantization": "Find an image's palette, and how many colors it needs.",
     "Segmentation": "Split an image into classes, and measure their areas.",
     "Comparison": "See which method does best, and by how much.",
+    "Lessons": "Learn how color clustering works, and test the papers' claims.",
 }
 _EXAMPLE_COLORS = 8
 
@@ -32,7 +33,9 @@ def show_pages() -> None:
 def show_example() -> None:
     source = choose_image()
     with working(source):
-        result = run_quantize(source, {"colors": _EXAMPLE_COLORS, "method": DEFAULT_METHOD}).value()
+        result = run_quantize(source, {"colors": _EXAMPLE_COLORS, "method": DEFAULT_METHOD}).wait(
+            "Choosing the colors"
+        )
         title = counted(len(result.palette), "color")
         show_viewer("example", source, title, partial(layers.mean_colors, result))
 

@@ -8,7 +8,6 @@ from lib.analysis.quality import measure_errors
 from lib.clustering.histogram import count_colors
 from lib.color.srgb import to_hex
 from lib.picture import Picture
-from lib.quantization.quantize import Quantized
 from lib.quantization.threshold import Survey
 from lib.result import Result
 from lib.ui import layers
@@ -26,7 +25,7 @@ def survey(picture: Picture) -> Survey:
     return Survey.of(count_colors(picture))
 
 
-def show_color_space(run: Run[Quantized]) -> None:
+def show_color_space(run: Run[Result]) -> None:
     cloud, palette = run.source.run(munsell.color_cloud).value(), run.value().palette
     solid, plane = st.columns(2)
     with solid:
@@ -41,7 +40,7 @@ def show_color_space(run: Run[Quantized]) -> None:
         )
 
 
-def show_thresholds(run: Run[Quantized]) -> None:
+def show_thresholds(run: Run[Result]) -> None:
     pairs, pixels = st.columns(2)
     with pairs:
         show_chart(
@@ -56,13 +55,13 @@ def show_thresholds(run: Run[Quantized]) -> None:
         )
 
 
-def show_error_map(run: Run[Quantized]) -> None:
+def show_error_map(run: Run[Result]) -> None:
     layer = partial(layers.error_map, run.source.picture(), run.value())
     show_viewer("errors", run.source, "Error", layer)
     _show_ramp("0 NBS", f"{layers.ERROR_RANGE:g} or more")
 
 
-def show_memberships(run: Run[Quantized]) -> None:
+def show_memberships(run: Run[Result]) -> None:
     result = run.value()
     if result.fuzzy is None:
         st.info("Here each pixel belongs wholly to one color. The fuzzy methods share it out.")
@@ -79,7 +78,7 @@ def show_memberships(run: Run[Quantized]) -> None:
 def show_convergence(run: Run[Result]) -> None:
     result = run.value()
     if not result.stages:
-        st.info("This result took no iterations.")
+        st.info("This result took no iterations. Choose a count, and a method that iterates.")
         return
     objective, movement = st.columns(2)
     steps = ", ".join(f"{name}: {counted(n, 'step')}" for name, n in result.iterations.items())

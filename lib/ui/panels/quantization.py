@@ -8,7 +8,8 @@ import streamlit as st
 from lib.analysis.quality import measure_errors
 from lib.analysis.warm_up import warm_up_quantize
 from lib.color.munsell import rgb_to_munsell
-from lib.files.save import result_png
+from lib.files.plates import plate_files
+from lib.files.save import result_png, zip_bytes
 from lib.quantization.methods import METHODS
 from lib.quantization.quantize import Quantized, quantize
 from lib.ui import layers, settings
@@ -20,6 +21,12 @@ from lib.ui.widgets.download import download
 from lib.ui.widgets.picker import describe_image
 from lib.ui.widgets.table import show_table
 from lib.ui.widgets.viewer import show_viewer
+from lib.ui.workbench.bench import Bench, Cleanup, open_bench
+from lib.ui.workbench.editor import palette_columns, show_banner, show_editor
+from lib.ui.workbench.export import show_palette_downloads
+from lib.ui.workbench.pixel import show_pixel
+
+KEY = "quantization"
 
 
 def choose_settings() -> dict[str, Any]:
@@ -43,32 +50,63 @@ def choose_settings() -> dict[str, Any]:
 def run_quantize(source: Source, chosen: dict[str, Any]) -> Run[Quantized]:
     with busy("Compiling the method. This happens once."):
         warm_up_quantize(chosen["method"])
-    run = source.run(quantize, **chosen)
-    run.wait("Choosing the colors")
-    return run
+    return source.run(quantize, **chosen)
 
 
-def show_result(run: Run[Quantized]) -> None:
-    source, result = run.source, run.value()
+def open_workbench(fitted: Run[Quantized], chosen: dict[str, Any], cleanup: Cleanup) -> Bench:
+    mapping = {name: chosen[name] for name in ("dither", "strength") if name in chosen}
+    kind = chosen["kind"] if chosen.get("kind", "auto") != "auto" else None
+    return open_bench(KEY, "color", fitted, cleanup, kind, **mapping)
+
+
+def show_result(bench: Bench) -> None:
+    result = bench.shown.value()
     count = counted(len(result.palette), "color")
-    picture_side, palette_side = st.columns([3, 2], gap="medium")
+    show_banner(bench)
+    picture_side, palette_side = st.columns([6, 5], gap="medium")
     with picture_side:
-        show_viewer("quantized", source, count, partial(layers.mean_colors, result))
+        layer = partial(layers.mean_colors, result)
+        place = show_viewer("quantized", bench.source, count, layer, picking=True)
         st.caption(count)
-        describe_image(source)
+        describe_image(bench.source)
     with palette_side:
-        st.subheader("Palette", anchor=False)
-        st.write(result.reason)
-        munsell = rgb_to_munsell(result.palette)
-        columns = {
-            "Color": result.palette,
-            "H / V / C": ["{:.1f} / {:.1f} / {:.1f}".format(*hvc) for hvc in munsell],
-            "Share": [f"{share:.2%}" for share in result.shares],
-        }
-        show_table("Palette", columns, height=340)
-        download("Download PNG", f"-{len(result.palette)}-colors.png", run, result_png)
+        listing, editing, exporting = st.tabs(["Palette", "Edit", "Export"])
+        with listing:
+            _show_palette(bench)
+        with editing:
+            show_editor(bench)
+        with exporting:
+            download(
+                "Plates (ZIP)",
+                "-plates.zip",
+                bench.shown,
+                lambda value: zip_bytes(plate_files(value)),
+            )
+            st.caption(
+                "One black-and-white image for each ink. Together they cover every pixel once."
+            )
+            show_palette_downloads(bench)
+    show_pixel(bench, place)
+    _show_figures(bench)
 
-    errors = source.run(measure_errors, run).wait("Measuring the error")
+
+def _show_palette(bench: Bench) -> None:
+    result = bench.shown.value()
+    assert isinstance(result, Quantized)
+    st.write(result.reason)
+    columns = palette_columns(bench.palette) | {
+        "Share": [f"{share:.2%}" for share in result.shares],
+        "Ma's H, V, C": [
+            "{:.1f}, {:.1f}, {:.1f}".format(*hvc) for hvc in rgb_to_munsell(result.palette)
+        ],
+    }
+    show_table("Palette", columns, height=300)
+    download("Download PNG", f"-{len(result.palette)}-colors.png", bench.shown, result_png)
+
+
+def _show_figures(bench: Bench) -> None:
+    source, result = bench.source, bench.shown.value()
+    errors = source.run(measure_errors, bench.shown).wait("Measuring the error")
     paper_count = len(source.run(survey).value().paper_seeding().accepted)
     with st.container(horizontal=True):
         st.metric("Colors", len(result.palette))

@@ -20,7 +20,12 @@ from lib.ui.widgets.picker import describe_image
 from lib.ui.widgets.setting import Choice
 from lib.ui.widgets.table import show_table
 from lib.ui.widgets.viewer import show_viewer
+from lib.ui.workbench.bench import Bench, Cleanup, open_bench
+from lib.ui.workbench.editor import palette_columns, show_banner, show_editor
+from lib.ui.workbench.export import show_palette_downloads
+from lib.ui.workbench.pixel import show_pixel
 
+KEY = "segmentation"
 STYLE = Choice(
     "style",
     "Show as",
@@ -39,35 +44,52 @@ def choose_settings() -> tuple[int, str]:
 def run_segment(source: Source, clusters: int, method: str) -> Run[Result]:
     with busy("Compiling the method. This happens once."):
         warm_up_segment(method)
-    run = source.run(segment, clusters, method)
-    run.wait("Segmenting")
-    return run
+    return source.run(segment, clusters, method)
 
 
-def show_result(run: Run[Result]) -> None:
-    source, result = run.source, run.value()
+def open_workbench(fitted: Run[Result], cleanup: Cleanup) -> Bench:
+    return open_bench(KEY, "class", fitted, cleanup, "photo")
+
+
+def show_result(bench: Bench) -> None:
+    source, result = bench.source, bench.shown.value()
     count = counted(len(result.palette), "class", "classes")
-    picture_side, class_side = st.columns([3, 2], gap="medium")
+    show_banner(bench)
+    picture_side, class_side = st.columns([6, 5], gap="medium")
     with picture_side:
         layer = {
             "mean": partial(layers.mean_colors, result),
             "gray": partial(layers.gray_levels, result),
             "outlines": partial(layers.outlines, source.picture(), result),
         }[STYLE.show(st.radio, horizontal=True, label_visibility="collapsed")]
-        show_viewer("segmented", source, count, layer)
+        place = show_viewer("segmented", source, count, layer, picking=True)
         st.caption(f"{count} in {duration(result.seconds)}")
         describe_image(source)
     with class_side:
-        st.subheader("Areas", anchor=False)
-        columns = {
-            "Class": range(1, len(result.palette) + 1),
-            "Color": result.palette,
-            "Pixels": [f"{pixels:,}" for pixels in result.counts],
-            "Area": [f"{share:.2%}" for share in result.shares],
-        }
-        show_table("Classes", columns, height=240)
-        show_chart(areas(result.palette, result.shares))
-        with st.container(horizontal=True):
-            download("Picture", "-segmented.png", run, result_png)
-            download("Labels", "-labels.png", run, label_png)
-            download("Masks", "-masks.zip", run, lambda value: zip_bytes(mask_files(value)))
+        listing, editing, exporting = st.tabs(["Areas", "Edit", "Export"])
+        with listing:
+            _show_areas(bench)
+        with editing:
+            show_editor(bench)
+        with exporting:
+            show_palette_downloads(bench)
+    show_pixel(bench, place, with_lookup=True)
+
+
+def _show_areas(bench: Bench) -> None:
+    result = bench.shown.value()
+    columns = palette_columns(bench.palette) | {
+        "Pixels": [f"{pixels:,}" for pixels in result.counts],
+        "Area": [f"{share:.2%}" for share in result.shares],
+    }
+    show_table("Classes", columns, height=220)
+    if (limit := bench.palette.max_distance) is not None:
+        st.caption(
+            f"Unclassified, and shown as transparent: {result.unclassified / result.visible:.2%}, "
+            f"more than {limit:g} {result.space.unit} from every class."
+        )
+    show_chart(areas(result.palette, result.shares))
+    with st.container(horizontal=True):
+        download("Picture", "-segmented.png", bench.shown, result_png)
+        download("Labels", "-labels.png", bench.shown, label_png)
+        download("Masks", "-masks.zip", bench.shown, lambda value: zip_bytes(mask_files(value)))

@@ -8,6 +8,6 @@ from lib.ui.server.turns import Turnstile
 PIXEL_LIMIT = pixel_limit(PUBLIC_MEGAPIXELS)
 _CAPACITY = max(PIXEL_LIMIT, PUBLIC_MEGAPIXELS * 10**6)
 
-STORE = Store(5 * _CAPACITY)  # Bytes: the largest picture and a result, with some room to spare.
+STORE = Store(11 * _CAPACITY // 2)  # Bytes: the largest picture and two of its results.
 TURNSTILE = Turnstile(_CAPACITY)
 limit_heaps()

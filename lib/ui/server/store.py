@@ -6,22 +6,34 @@ Streamlit's caches count entries rather than bytes, and hash only a sample of a 
 import dataclasses
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 Value = TypeVar("Value")
 
 _ENTRY_BYTES = 4096  # Charged for every entry, so that tiny ones are bounded too.
+_SMALL_BYTES = 2**16
+
+
+class Key(NamedTuple):
+    """It holds its owner, so no session ever reads another's entry."""
+
+    owner: str
+    image: Hashable
+    what: Hashable
+
+
+_in_hand: ContextVar[dict[Key, Any] | None] = ContextVar("in_hand", default=None)
 
 
 class Store:
-    """Keys hold their owner, so no session ever reads another's entry."""
-
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self._entries: OrderedDict[tuple[str, Hashable], tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[Key, tuple[Any, int]] = OrderedDict()
         self._lock = threading.Lock()
 
     @property
@@ -29,30 +41,49 @@ class Store:
         with self._lock:
             return sum(size for _, size in self._entries.values())
 
-    def get(
-        self, owner: str, key: Hashable, compute: Callable[[], Value], working_bytes: int = 0
-    ) -> Value:
+    def get(self, key: Key, compute: Callable[[], Value], working_bytes: int = 0) -> Value:
         """The stored value, or that of `compute`, for which `working_bytes` are freed first."""
-        with self._lock:
-            if (owner, key) in self._entries:
-                self._entries.move_to_end((owner, key))
-                return self._entries[owner, key][0]
-            self._shrink(self.budget - working_bytes)
-        value = compute()
-        with self._lock:
-            self._entries[owner, key] = value, _ENTRY_BYTES + _bytes_in(value)
-            self._shrink(self.budget)
-        return value
+        in_hand = _in_hand.get()
+        if in_hand is None:
+            return self._get(key, compute, working_bytes)
+        if any(other.image != key.image for other in in_hand):
+            in_hand.clear()
+        if key not in in_hand:
+            in_hand[key] = self._get(key, compute, working_bytes)
+        return in_hand[key]
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Meanwhile, the image at hand keeps its values, even those that the store drops."""
+        token = _in_hand.set({})
+        try:
+            yield
+        finally:
+            _in_hand.reset(token)
 
     def forget(self, owner: str) -> None:
         with self._lock:
-            for key in [key for key in self._entries if key[0] == owner]:
+            for key in [key for key in self._entries if key.owner == owner]:
                 del self._entries[key]
 
+    def _get(self, key: Key, compute: Callable[[], Value], working_bytes: int) -> Value:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                return self._entries[key][0]
+            self._shrink(self.budget - working_bytes)
+        value = compute()
+        with self._lock:
+            self._entries[key] = value, _ENTRY_BYTES + _bytes_in(value)
+            self._shrink(self.budget)
+        return value
+
     def _shrink(self, target: int) -> None:
+        """Drop the entries unused for longest. Small ones go only when the store is full."""
         held = sum(size for _, size in self._entries.values())
-        while self._entries and held > target:
-            held -= self._entries.popitem(last=False)[1][1]
+        for key, (_, size) in list(self._entries.items()):
+            if held > self.budget or (held > target and size > _SMALL_BYTES):
+                held -= self._entries.pop(key)[1]
 
 
 def _bytes_in(value: object) -> int:

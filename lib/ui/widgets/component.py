@@ -8,13 +8,17 @@ from typing import Any
 import streamlit as st
 
 
-def mount(name: str, data: dict[str, Any], **arguments: Any) -> None:
+def encode(data: dict[str, Any]) -> bytes:
+    """Given a dictionary, Streamlit would import pandas and pyarrow, which cost 70 MB."""
+    return json.dumps(data).encode()
+
+
+def mount(name: str, data: bytes, **arguments: Any) -> None:
     html, css, js = (_read(f"{name}.{kind}") for kind in ("html", "css", "js"))
     component = st.components.v2.component(
         f"fewhue_{name}", html=html, css=_read("controls.css") + css, js=js
     )
-    # Given a dictionary, Streamlit would import pandas and pyarrow, which cost 70 MB.
-    component(data=json.dumps(data).encode(), **arguments)
+    component(data=data, **arguments)
 
 
 @cache

@@ -32,30 +32,34 @@ def choose_image() -> Source:
         return upload
 
 
-def choose_more_images(key: str, label: str) -> list[Source]:
+def choose_more_images(key: str, label: str, *, check_pixels: bool = True) -> list[Source]:
     """Any number of uploads, kept until the user clears them."""
     kept: list[Source] = st.session_state.setdefault(f"{key}_images", [])
-    for source in accept_images(take_uploads(key, label, accept_multiple_files=True)):
-        kept.append(source)
+    for source in accept_images(take_uploads(key, label, accept_multiple_files=True), check_pixels):
+        if (source.name, source.digest) not in [(other.name, other.digest) for other in kept]:
+            kept.append(source)
     if kept:
         st.button(f"Remove the {len(kept)} uploaded", key=f"{key}_clear", on_click=kept.clear)
     return kept
 
 
-def accept_images(arrived: list[Upload]) -> Iterator[Source]:
+def accept_images(arrived: list[Upload], check_pixels: bool = True) -> Iterator[Source]:
     """The files that decode. Each of the others gets a message."""
     while arrived:
         name, read = arrived[0]
         try:
             source = Source.of(name, read)
-            with in_turn(source.pixels), busy("Reading the image"):
-                as_picture(source.picture())
+            if check_pixels:
+                with in_turn(source.pixels), busy("Reading the image"):
+                    as_picture(source.picture())
             yield source
         except ImageError as error:
-            st.error(
-                f"{literal(name)} was not opened. {escaped(str(error))}", icon=":material/error:"
-            )
+            refuse(name, error)
         del arrived[0]  # Only now, because Streamlit may stop this run and start another.
+
+
+def refuse(name: str, error: ImageError) -> None:
+    st.error(f"{literal(name)} was not opened. {escaped(str(error))}", icon=":material/error:")
 
 
 def describe_image(source: Source) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 
 import streamlit as st
 
+from lib.color.srgb import to_hex
+from lib.palette import PaletteError, as_color
 from lib.ui import links
 
 
@@ -86,3 +88,14 @@ class Several(Choice):
 
     def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
         return st.multiselect, super().widget()[1]
+
+
+@dataclass(frozen=True)
+class Hex(Setting):
+    def parse(self, text: str) -> str:
+        with suppress(PaletteError):
+            return to_hex(as_color(text))
+        return self.default
+
+    def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        return st.color_picker, {}

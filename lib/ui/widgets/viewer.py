@@ -8,7 +8,7 @@ from PIL import Image
 from lib.picture import Picture, Window
 from lib.ui.layers import original
 from lib.ui.source import Source
-from lib.ui.widgets.component import mount
+from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
 
 Layer = Callable[[Window], Image.Image]
@@ -17,29 +17,37 @@ _LONGEST_SIDE = 1400
 
 
 def show_viewer(
-    key: str, source: Source, title: str, layer: Layer, *, longest_side: int = _LONGEST_SIDE
-) -> None:
+    key: str,
+    source: Source,
+    title: str,
+    layer: Layer,
+    *,
+    longest_side: int = _LONGEST_SIDE,
+    picking: bool = False,
+) -> tuple[int, int] | None:
+    """With `picking`, returns the row and column of the pixel that was last clicked."""
     picture = source.picture()
+    height, width = picture.shape
     preview = picture.window(longest_side)
-    wanted = st.session_state.get(key, {}).get("view")
+    state = st.session_state.get(key, {})
+    view, pixel = (
+        value if (value := state.get(name)) and value["image"] == source.digest else None
+        for name in ("view", "pixel")
+    )
     tiles = [_tile(preview, source.run(_preview_url, longest_side).value(), layer)]
-    if wanted and wanted["image"] == source.digest:
-        window = _detail_window(picture, wanted["box"], longest_side)
+    if view:
+        window = _detail_window(picture, view["box"], longest_side)
         if window[0].step < preview[0].step:
             tiles.append(_tile(window, data_url(original(picture, window)), layer))
-    height, width = picture.shape
+    data = {"image": source.digest, "width": width, "height": height, "title": title}
     mount(
         "viewer",
+        encode(data | {"tiles": tiles, "picking": picking}),
         key=key,
-        data={
-            "image": source.digest,
-            "width": width,
-            "height": height,
-            "title": title,
-            "tiles": tiles,
-        },
         on_view_change=lambda: None,
+        on_pixel_change=lambda: None,
     )
+    return (int(pixel["y"]) % height, int(pixel["x"]) % width) if pixel else None
 
 
 def _preview_url(picture: Picture, longest_side: int) -> str:

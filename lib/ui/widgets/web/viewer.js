@@ -1,5 +1,6 @@
 // The before/after viewer. Streamlit calls this again whenever the data changes.
 const MAX_SCALE = 32;
+const CLICK_SLACK = 4; // A pointer that moves farther is dragging.
 const DETAIL_DELAY_MS = 250;
 const KEY_MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -38,6 +39,9 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
     }
     find(".before").style.clipPath = `inset(0 ${100 - slider.value}% 0 0)`;
     find(".divider").style.left = `${slider.value}%`;
+    find(".cursor").hidden = !view.cursor;
+    if (view.cursor) place(find(".cursor"), [...view.cursor, 1, 1]);
+    stage.classList.toggle("picking", data.picking);
     stage.classList.toggle("zoomed", view.zoom > 1);
     const step = view.zoom > 1 ? data.tiles.at(-1).step : data.tiles[0].step;
     find("output").textContent = `${Math.round(100 * scale())}%${step > 1 ? ", preview" : ""}`;
@@ -59,11 +63,28 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
     moved();
   }
 
+  function pick([x, y]) {
+    if (!data.picking || x < 0 || y < 0 || x >= data.width || y >= data.height) return;
+    view.cursor = [Math.floor(x), Math.floor(y)];
+    draw();
+    setStateValue("pixel", { image: data.image, x: view.cursor[0], y: view.cursor[1] });
+  }
+
+  function moveCursor([across, down], screenPixels) {
+    const step = Math.max(Math.round(screenPixels / scale()), 1);
+    const [x, y] = view.cursor ?? [Math.floor(view.x), Math.floor(view.y)];
+    view.x = clamp(x + across * step, 0, data.width - 1);
+    view.y = clamp(y + down * step, 0, data.height - 1);
+    view.cursor = [view.x, view.y];
+    moved();
+  }
+
   stage.onpointerdown = (down) => {
     const [startX, startY] = [view.x, view.y];
+    const onDivider = down.target === find(".divider");
     stage.setPointerCapture(down.pointerId);
     stage.onpointermove = (move) => {
-      if (down.target === find(".divider")) {
+      if (onDivider) {
         slider.value = (100 * (move.clientX - stage.getBoundingClientRect().left)) / stage.clientWidth;
         return draw();
       }
@@ -71,14 +92,24 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
       view.y = startY - (move.clientY - down.clientY) / scale();
       moved();
     };
-    stage.onpointerup = stage.onpointercancel = () => (stage.onpointermove = null);
+    stage.onpointercancel = () => (stage.onpointermove = null);
+    stage.onpointerup = (up) => {
+      stage.onpointermove = null;
+      if (Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > CLICK_SLACK) return;
+      const box = stage.getBoundingClientRect();
+      pick([
+        view.x + (up.clientX - box.left - stage.clientWidth / 2) / scale(),
+        view.y + (up.clientY - box.top - stage.clientHeight / 2) / scale(),
+      ]);
+    };
   };
 
   stage.onkeydown = (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key in KEY_MOVES) {
-      view.x += (KEY_MOVES[event.key][0] * 40) / scale();
-      view.y += (KEY_MOVES[event.key][1] * 40) / scale();
-      moved();
+      moveCursor(KEY_MOVES[event.key], event.shiftKey ? 0 : 16);
+    } else if (event.key === "Enter") {
+      pick(view.cursor ?? [view.x, view.y]);
     } else if (event.key === "+" || event.key === "-") {
       zoomTo(view.zoom * (event.key === "+" ? 2 : 0.5));
     } else return;

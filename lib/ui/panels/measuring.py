@@ -1,0 +1,71 @@
+"""The same classes, measured on many images."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from lib.analysis.measure import DEFAULT_UNIT, PIXEL_SIZE_RANGE, Row, measure, with_areas
+from lib.files.tables import csv_bytes
+from lib.palette import Palette
+from lib.picture import ImageError
+from lib.ui.busy import in_turn
+from lib.ui.source import Source
+from lib.ui.text import counted
+from lib.ui.widgets.picker import choose_more_images, refuse
+from lib.ui.widgets.table import show_table
+
+_MOST_ROWS_SHOWN = 400
+
+
+def show_measuring(first: Source, palette: Palette) -> None:
+    st.subheader("Measure these classes on many images", anchor=False)
+    sources = choose_more_images("measured", "Images to measure", check_pixels=False) or [first]
+    with st.container(horizontal=True):
+        size = st.number_input(
+            "Side of a pixel",
+            0.0,
+            PIXEL_SIZE_RANGE[1],
+            format="%g",
+            help="For physical areas. 0 leaves them out.",
+            key="pixel_size",
+            persist_state="session",
+            width=200,
+        )
+        unit = st.text_input("Unit", DEFAULT_UNIT, 20, "unit", persist_state="session", width=120)
+    rows = _measure_all(sources, palette)
+    if size >= PIXEL_SIZE_RANGE[0]:
+        rows = with_areas(rows, size, unit)
+    if not rows:
+        return
+    shown = rows[:_MOST_ROWS_SHOWN]
+    show_table("Areas", {title: [_spelled(row[title]) for row in shown] for title in rows[0]})
+    if len(shown) < len(rows):
+        st.caption(f"The first {len(shown)} of {counted(len(rows), 'row')}. The CSV has them all.")
+    st.download_button(
+        "Download areas",
+        csv_bytes(rows),
+        "areas.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _measure_all(sources: list[Source], palette: Palette) -> list[Row]:
+    rows: list[Row] = []
+    progress = st.empty()
+    for done, source in enumerate(sorted(sources, key=lambda source: source.name)):
+        try:
+            with progress.container():
+                st.progress(done / len(sources), f"Measuring image {done + 1} of {len(sources)}")
+                with in_turn(source.pixels):
+                    found = replace(source, scale=palette.scale).run_once(measure, palette)
+            rows += [{"file": source.name} | row for row in found]
+        except ImageError as error:
+            refuse(source.name, error)
+    progress.empty()
+    return rows
+
+
+def _spelled(value: object) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,1 @@
+"""Correcting a palette and taking it away. Quantization and Segmentation share it."""

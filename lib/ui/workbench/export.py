@@ -1,0 +1,32 @@
+"""Downloads of a palette."""
+
+from functools import partial
+
+import streamlit as st
+
+from lib.files.palettes import WRITERS
+from lib.ui.workbench.bench import Bench
+
+_TITLES = {
+    ".json": "Fewhue JSON",
+    ".ase": "Adobe ASE",
+    ".gpl": "GIMP",
+    ".css": "CSS",
+    ".csv": "CSV",
+    ".png": "Swatch card",
+}
+
+
+def show_palette_downloads(bench: Bench) -> None:
+    palette = bench.palette
+    with st.container(horizontal=True):
+        for extension, write in WRITERS.items():
+            st.download_button(
+                _TITLES[extension],
+                partial(write, palette),
+                f"{bench.source.stem}-palette{extension}",
+                "application/octet-stream",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+    st.caption("Save the JSON to come back to: it alone gives exactly this result again.")

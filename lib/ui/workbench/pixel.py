@@ -1,0 +1,96 @@
+"""What can be told about a clicked pixel, and done with its color."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from lib.color.munsell import nbs_distance, rgb_to_munsell
+from lib.color.notation import munsell_notation
+from lib.color.spaces import RGB
+from lib.color.srgb import to_hex
+from lib.palette import Color, Palette, as_color
+from lib.result import Result
+from lib.segmentation.lookup import lookup_table
+from lib.ui.widgets.table import show_table
+from lib.ui.workbench.bench import Bench
+
+_NEAREST = 4
+
+
+def show_pixel(bench: Bench, place: tuple[int, int] | None, *, with_lookup: bool = False) -> None:
+    if place is None:
+        st.caption(f"Click a pixel to ask about it, or to make its color a {bench.noun}.")
+        return
+    picture, result = bench.source.picture(), bench.shown.value()
+    with st.container(border=True):
+        title = f"**Pixel x = {place[1]}, y = {place[0]}**"
+        if picture.alpha is not None and picture.alpha[place] == 0:
+            st.markdown(f"{title} is transparent, so it takes no part.")
+            return
+        color = as_color(picture.rgb[place])
+        is_classed = result.mask is None or result.mask[place]
+        outcome = (
+            f"went to {bench.noun} {int(result.labels[place]) + 1}"
+            if is_classed
+            else "is unclassified"
+        )
+        st.markdown(
+            f"{title} is RGB {color}, {to_hex(color)}, Munsell {munsell_notation(color)}. "
+            f"It {outcome}."
+        )
+        _show_nearest(bench, result, color, with_lookup and result.space is RGB)
+        _show_actions(bench, color)
+
+
+def _show_nearest(bench: Bench, result: Result, color: Color, with_lookup: bool) -> None:
+    centers, owners = result.deciding_centers()
+    gaps = result.space.from_rgb(centers) - result.space.from_rgb(np.array([color], np.uint8))
+    nearest = np.argsort(np.square(gaps).sum(axis=1), kind="stable")[:_NEAREST]
+    centers, owners = centers[nearest].astype(float), owners[nearest].astype(int)
+    distances = nbs_distance(rgb_to_munsell(centers), rgb_to_munsell(color))
+    columns = {
+        bench.noun.capitalize(): owners + 1,
+        "Nearest centers": result.palette[owners],
+        "NBS distance": [f"{distance:.2f}" for distance in distances],
+        "Membership": [f"{share:.3f}" for share in result.memberships(color)[owners]],
+    }
+    if with_lookup:
+        entries = lookup_table(centers)[:, range(3), color]
+        columns |= {f"LUT {name}": entries[:, channel] for channel, name in enumerate("RGB")}
+        columns["Sum"] = entries.sum(axis=1)
+    show_table("The nearest centers", columns)
+    if with_lookup:
+        st.caption("Each entry is 100 × (level − center)², Dong's eq. 8. The smallest sum wins.")
+
+
+def _show_actions(bench: Bench, color: Color) -> None:
+    history, palette, titles = bench.history, bench.palette, bench.titles
+
+    def add() -> None:
+        history.edit(palette, lambda now: now.add(color))
+        history.selected = len(palette)
+
+    def seed() -> None:
+        history.push(replace(palette, swatches=Palette.of([color]).swatches))
+
+    key = f"{bench.key}_teach_{history.revision}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.button(f"Add as a new {bench.noun}", icon=":material/add:", on_click=add)
+        st.button(
+            "Start over from it",
+            help="Keep this color alone, then click to add more.",
+            on_click=seed,
+        )
+        st.selectbox(
+            "Pixels like this belong to",
+            range(len(palette)),
+            None,
+            lambda entry: titles[entry],
+            key=key,
+            placeholder="Pixels like this belong to…",
+            label_visibility="collapsed",
+            on_change=lambda: history.edit(
+                palette, lambda now: now.teach(st.session_state[key], color)
+            ),
+        )
