@@ -16,6 +16,7 @@ Color = tuple[int, int, int]
 MAX_COLORS = 256  # Labels are bytes, as in every indexed file format.
 MAX_CENTERS = 1024
 MAX_NAME = 200
+MAX_DISTANCE = 500.0  # Black to white is 442 in RGB, and less in the other spaces.
 KINDS = "auto", "artwork", "photo"
 
 
@@ -29,6 +30,8 @@ def as_color(color: str | Sequence[int] | np.ndarray) -> Color:
         if found := re.fullmatch(r"(?i)(?:#|0x)?([0-9a-f]{3}|[0-9a-f]{6})", color.strip()):
             digits = found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1])
             return as_color(list(bytes.fromhex(digits)))
+        if re.fullmatch(r"(?i)#?[0-9a-f]{8}", color.strip()):
+            raise PaletteError("Eight digits hold an opacity, first or last. Leave those two out.")
     elif len(color) == 3 and all(level in range(256) for level in color):
         return int(color[0]), int(color[1]), int(color[2])
     raise PaletteError(f"“{str(color)[:40]}” is not a color such as #3c286e.")
@@ -54,6 +57,7 @@ class Swatch:
         name = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", self.name).split())
         if len(name) > MAX_NAME:
             raise PaletteError(f"A name can have at most {MAX_NAME} characters.")
+        name = "" if name.lower() == to_hex(color) else name  # Formats that need a name get this.
         for attribute, value in ("color", color), ("centers", centers), ("name", name):
             object.__setattr__(self, attribute, value)
 
@@ -94,8 +98,8 @@ class Palette:
             raise PaletteError(f"The space must be one of {', '.join(SPACES)}.")
         if self.kind not in (*KINDS, None):
             raise PaletteError(f"The kind must be one of {', '.join(KINDS)}.")
-        if self.max_distance is not None and not 0 <= self.max_distance < np.inf:
-            raise PaletteError("The distance limit must be a number from 0 up.")
+        if self.max_distance is not None and not 0 <= self.max_distance <= MAX_DISTANCE:
+            raise PaletteError(f"The distance limit must be a number from 0 to {MAX_DISTANCE:g}.")
         if self.despeckle not in range(MAX_SPECK + 1):
             raise PaletteError(f"The speck size must be a whole number from 0 to {MAX_SPECK}.")
 

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from lib import load_image, rgb_to_munsell
+from lib.cli import main
 from lib.files.samples import sample_bytes
 
 ROOT = Path(__file__).parent.parent
@@ -41,3 +42,11 @@ def squared_distances(points, centers):
 
 def color_set(rgb):
     return set(map(tuple, np.reshape(rgb, (-1, 3)).tolist()))
+
+
+def run(line):
+    """The exit status of a `fewhue` command."""
+    try:
+        return main(line.split())
+    except SystemExit as stop:
+        return stop.code

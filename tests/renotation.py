@@ -1,6 +1,8 @@
 """The Munsell renotation, as colour-science has it."""
 
 import warnings
+from contextlib import suppress
+from functools import cache
 
 import numpy as np
 
@@ -33,3 +35,15 @@ def chips():
     hvc = [(hue_number(hue), value, chroma) for (hue, value, chroma), _ in data]
     # The table's Y is in percent of magnesium oxide, which reflects 97.5%.
     return inside_srgb(hvc, np.array([xyy for _, xyy in data]) * [1, 1, 0.00975])
+
+
+@cache
+def between_chips(count=500):
+    """Random notations, placed by colour-science's own interpolation."""
+    rng, hvc, xyy = np.random.default_rng(0), [], []
+    for hue, value, chroma in rng.uniform((0.1, 1, 1), (10, 9, 12), (count, 3)).round(1):
+        name = f"{hue}{rng.choice(FAMILIES)}"
+        with suppress(ValueError, AssertionError), warnings.catch_warnings(action="ignore"):
+            xyy.append(colour.munsell_colour_to_xyY(f"{name} {value}/{chroma}"))
+            hvc.append((hue_number(name), value, chroma))
+    return inside_srgb(hvc, np.array(xyy))

@@ -9,11 +9,10 @@ import pytest
 from PIL import Image
 
 from lib import load_image, quantize, segment
-from lib.cli import main
 from lib.cli.app import server_flags
 from lib.files.atomic import write_files
 from lib.quantization.methods import METHODS
-from tests.helpers import ROOT, color_set, encoded, photo
+from tests.helpers import ROOT, color_set, encoded, photo, run
 
 
 @pytest.fixture(autouse=True)
@@ -23,13 +22,6 @@ def folder(tmp_path, monkeypatch):
     exif[271] = "Secret camera"
     (tmp_path / "in.png").write_bytes(encoded(photo(), exif=exif, dpi=(300, 300)))
     return tmp_path
-
-
-def run(line):
-    try:
-        return main(line.split())
-    except SystemExit as stop:
-        return stop.code
 
 
 @pytest.mark.parametrize("extension", ["png", "gif", "webp", "TIF"])

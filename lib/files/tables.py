@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 
 # A cell that starts with one of these is run as a formula. A leading apostrophe keeps it text.
-FORMULA_STARTS = "=", "+", "-", "@", "＝", "＋", "－", "＠"
+_FORMULA_STARTS = "=", "+", "-", "@", "＝", "＋", "－", "＠"
 
 
 def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
@@ -17,7 +17,12 @@ def csv_bytes(rows: Sequence[Mapping[str, object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
+def unescaped(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running it."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
 def _cell(value: object) -> object:
-    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+    if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
         return "'" + value
     return f"{value:.10g}" if isinstance(value, float) else value

@@ -19,10 +19,14 @@ from lib.quantization.given import swatch_of_inks, traceable
 _BINS = 2**17
 _TOLERANCE = 0.02
 _MAX_STEPS = 200
+_ATTEMPTS = 4
 
 
 def refit(image: Picture | np.ndarray, palette: Palette) -> Palette:
-    """Order, names and locked swatches stay exactly as they are."""
+    """Order, names and locked swatches stay exactly as they are.
+
+    The others move from where they stand, with no search, so that a name keeps its meaning.
+    """
     histogram = count_colors(as_picture(image))
     artwork = traceable(histogram, palette)
     fitted = _to_inks(histogram, artwork, palette) if artwork else _to_means(histogram, palette)
@@ -52,10 +56,15 @@ def _to_means(histogram: Histogram, palette: Palette) -> list[Swatch]:
     points = binned(histogram, space, _BINS)
     lloyd = Lloyd(points, unsquared=space is PERCEPTUAL, fixed=int(fixed), relaxation=1)
 
-    start = space.from_rgb(centers[order])
-    for idle in fixed + np.flatnonzero(assign(points, start).pulls[fixed:] == 0):
-        start[idle] = points.at([int((assign(points, start).squares * points.weights).argmax())])[0]
-    moved = lloyd.run("Refitting", start, _TOLERANCE, _MAX_STEPS).last
+    moved = space.from_rgb(centers[order])
+    for attempt in range(_ATTEMPTS):  # A center can also lose its last pixel on the way.
+        idle = fixed + np.flatnonzero(assign(points, moved).pulls[fixed:] == 0)
+        if attempt and not len(idle):
+            break
+        for center in idle:
+            worst = (assign(points, moved).squares * points.weights).argmax()
+            moved[center] = points.at([int(worst)])[0]
+        moved = lloyd.run("Refitting", moved, _TOLERANCE, _MAX_STEPS).last.copy()
     pixels, rgb = assign(points, moved).pulls + 1e-9, space.to_rgb(moved)
     fitted = []
     for index, swatch in enumerate(palette.swatches):

@@ -1,6 +1,7 @@
 """Palette files, in and out. docs/palettes.md describes each format."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from lib.files.palettes import ase, gpl, json_format, lists, sheets
 from lib.palette import Palette, PaletteError
 
 MAX_BYTES = 2**20
+_MOST_WORDS = 25_000  # About 100 for each of 256 colors.
 
 WRITERS: dict[str, Callable[[Palette], bytes]] = {
     ".json": json_format.write,
@@ -32,6 +34,8 @@ def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
         raise PaletteError("The file is too large for a palette: the limit is 1 MB.")
     if file.startswith(ase.SIGNATURE):
         return ase.read(file)
+    if b"\0" in file:
+        raise PaletteError("This is not a palette: expected an ASE file, or text saved as UTF-8.")
     try:
         return parse_palette(file.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
@@ -43,13 +47,15 @@ def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
 
 def parse_palette(text: str) -> Palette:
     """Read a palette from text, such as pasted hex codes."""
-    if len(text) > MAX_BYTES or "\0" in text:
-        raise PaletteError("This is not a palette in UTF-8 text of at most 1 MB.")
-    start = text.lstrip("\ufeff").lstrip()
+    if len(text) > MAX_BYTES or len(re.findall(r"[^\s,;|]+", text)) > _MOST_WORDS:
+        raise PaletteError(
+            f"The text is too long for a palette: the limits are 1 MB and {_MOST_WORDS:,} words."
+        )
+    text = text.lstrip("\ufeff")
+    start = text.lstrip().lower()
     if start.startswith("{"):
-        return json_format.read(text.lstrip("\ufeff"))
-    lines = text.lstrip("\ufeff").splitlines()
-    return gpl.read(lines) if start.lower().startswith(gpl.SIGNATURE.lower()) else lists.read(lines)
+        return json_format.read(text)
+    return (gpl if start.startswith(gpl.SIGNATURE.lower()) else lists).read(text.splitlines())
 
 
 def writer_for(extension: str) -> Callable[[Palette], bytes]:

@@ -2,8 +2,8 @@
 
 import re
 
-from lib.files.palettes.lists import on_line
-from lib.palette import Palette, PaletteError, Swatch, as_color
+from lib.files.palettes.lines import from_levels, on_line
+from lib.palette import Palette, PaletteError
 
 SIGNATURE = "GIMP Palette"
 
@@ -24,8 +24,7 @@ def read(lines: list[str]) -> Palette:
             continue
         with on_line(number, line):
             words = line.split()
-            if not all(re.fullmatch(r"\d{1,3}", word) for word in words[:3]) or len(words) < 3:
-                raise PaletteError("Expected red, green and blue from 0 to 255, and then a name.")
-            name = " ".join(words[3 + has_alpha :])
-            swatches.append(Swatch(as_color([int(word) for word in words[:3]]), name))
+            if len(words) < 3:
+                raise PaletteError("Expected red, green and blue, and then a name.")
+            swatches.append(from_levels(words[:3], " ".join(words[3 + has_alpha :])))
     return Palette(tuple(swatches))

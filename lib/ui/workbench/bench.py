@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from lib.files.palettes import load_palette, parse_palette
-from lib.palette import Palette, PaletteError
+from lib.palette import MAX_DISTANCE, Palette, PaletteError
 from lib.picture import Picture
 from lib.quantization.given import apply_palette, despeckle, palette_of
 from lib.result import Result
@@ -29,7 +29,7 @@ LIMIT = Number(
     "limit",
     "Distance limit",
     0.0,
-    (0.0, 500.0),
+    (0.0, MAX_DISTANCE),
     5.0,
     help="Colors farther than this from every class are unclassified. 0 sets no limit.",
 )
@@ -74,7 +74,8 @@ def choose_cleanup(key: str, *, with_limit: bool) -> Cleanup:
             History.of(key).push(palette)
             if palette.kind:  # Only our JSON knows these two.
                 st.session_state[specks.key] = palette.despeckle
-                st.session_state[LIMIT.key] = min(float(palette.max_distance or 0), LIMIT.bounds[1])
+                if with_limit:
+                    st.session_state[LIMIT.key] = float(palette.max_distance or 0)
         size = specks.show(st.number_input)
         return Cleanup(size, (LIMIT.show(st.number_input) or None) if with_limit else None)
 
