@@ -55,6 +55,7 @@ def test_a_truncated_file_is_refused(kind, share):
 
 
 @pytest.mark.parametrize("kind", [*FORMATS, "deep TIFF"])
+@pytest.mark.filterwarnings("ignore::UserWarning")  # Pillow remarks on the damage.
 def test_damage_raises_nothing_but_image_error(kind):
     data = (
         tiff(photo(step=16) * np.uint16(257)) if "deep" in kind else encoded(photo(step=16), kind)

@@ -18,10 +18,9 @@ from lib.segmentation.segment import segment
 
 THUMBNAIL_SIDE = 320
 OCTREE_DEPTH = 8
-STARTS, START_CLUSTERS = 12, 6
-GROUPS = np.concatenate(
-    [np.linspace(4, 10, 12), np.linspace(17, 23, 12)]
-)  # Places on a line, in NBS.
+STARTS, START_CLUSTERS = 12, 7
+# Places on a line, in NBS.
+GROUPS = np.concatenate([np.linspace(4, 10, 12), np.linspace(17, 23, 12)])
 
 
 def thumbnail(picture: Picture, side: int = THUMBNAIL_SIDE) -> Picture:

@@ -1,5 +1,7 @@
 """Ways to draw a window of a picture or a result. Only the window's pixels are worked on."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PIL import Image
 from plotly.colors import hex_to_rgb, sequential
@@ -12,6 +14,8 @@ from lib.picture import Picture, Window
 from lib.result import Result
 from lib.threads import parallel_map, spans
 
+Layer = Callable[[Window], Image.Image]
+
 ERROR_RANGE = 9.0  # NBS at the bright end of the error map
 RAMP_COLORS = sequential.Inferno  # Its lightness rises steadily, so it needs no color vision.
 _RAMP = to_bytes(
@@ -22,6 +26,8 @@ _RAMP = to_bytes(
         ]
     )
 )
+_STRIPES = np.array([[0, 0, 0, 255], [255, 230, 0, 255]], np.uint8)
+_STRIPE_WIDTH = 4
 _VALUES_PER_TASK = 2**16
 
 
@@ -53,6 +59,17 @@ def outlines(picture: Picture, result: Result, window: Window) -> Image.Image:
     pixels = np.array(original(picture, window))
     ink = np.where(luminance(result.palette) > 0.18, 0, 255)
     pixels[border, :3] = ink[labels[border], None]
+    return Image.fromarray(pixels)
+
+
+def hatched(result: Result, layer: Layer, window: Window) -> Image.Image:
+    """Another layer, with stripes over the unclassified pixels."""
+    assert result.mask is not None
+    pixels, outside = np.array(layer(window).convert("RGBA")), ~result.mask[window]
+    if result.alpha is not None:
+        outside &= result.alpha[window] > 0
+    rows, columns = np.nonzero(outside)
+    pixels[outside] = _STRIPES[(rows + columns) // _STRIPE_WIDTH % 2]
     return Image.fromarray(pixels)
 
 

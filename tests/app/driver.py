@@ -37,3 +37,31 @@ def shown(locator):
     """The image in an <img>."""
     expect(locator).to_have_attribute("src", re.compile("^data:image/png"))
     return Image.open(io.BytesIO(base64.b64decode(locator.get_attribute("src").split(",")[1])))
+
+
+def click_pixel(page, x, y):
+    """Click an image pixel in the first viewer."""
+    image = page.get_by_alt_text("Result").first
+    image.scroll_into_view_if_needed()
+    box, (width, height) = image.bounding_box(), shown(image).size
+    page.mouse.click(
+        box["x"] + (x + 0.5) * box["width"] / width, box["y"] + (y + 0.5) * box["height"] / height
+    )
+    see(page, f"Pixel x = {x}, y = {y}")
+
+
+def enter(page, label, text):
+    field = page.get_by_label(label, exact=True).filter(visible=True)
+    field.fill(text)
+    field.press("Enter")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+
+
+def table(page, label):
+    """The cells of a table, row by row."""
+    rows = page.get_by_role("region", name=label, exact=True).locator("tbody tr").all()
+    return [row.locator("td").all_text_contents() for row in rows]

@@ -10,7 +10,7 @@ from lib.files.palettes import ase, gpl, json_format, lists, sheets
 from lib.palette import Palette, PaletteError
 
 MAX_BYTES = 2**20
-_MOST_WORDS = 25_000  # About 100 for each of 256 colors.
+_MOST_WORDS = 25_000  # About 100 for each of 256 colors. A line's end counts as one.
 
 WRITERS: dict[str, Callable[[Palette], bytes]] = {
     ".json": json_format.write,
@@ -47,7 +47,7 @@ def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
 
 def parse_palette(text: str) -> Palette:
     """Read a palette from text, such as pasted hex codes."""
-    if len(text) > MAX_BYTES or len(re.findall(r"[^\s,;|]+", text)) > _MOST_WORDS:
+    if len(text) > MAX_BYTES or len(re.findall(r"[^\s,;|(]+|\r\n?|\n", text)) > _MOST_WORDS:
         raise PaletteError(
             f"The text is too long for a palette: the limits are 1 MB and {_MOST_WORDS:,} words."
         )

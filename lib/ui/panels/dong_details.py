@@ -74,6 +74,8 @@ def show_run(source: Source, clusters: int) -> None:
 
 def show_differences(source: Source, clusters: int) -> None:
     reference, *others = measure(source, clusters)
+    if not others:
+        st.info("Only one method has run so far, so there is nothing to compare.")
     for column, entry in zip(st.columns(2), others, strict=False):
         with column:
             show_still(

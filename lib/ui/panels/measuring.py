@@ -18,7 +18,7 @@ _MOST_ROWS_SHOWN = 400
 
 
 def show_measuring(first: Source, palette: Palette) -> None:
-    st.subheader("Measure these classes on many images", anchor=False)
+    st.subheader("Measure these classes on many images", anchor="measure")
     sources = choose_more_images("measured", "Images to measure", check_pixels=False) or [first]
     with st.container(horizontal=True):
         size = st.number_input(

@@ -67,8 +67,7 @@ def show_result(bench: Bench) -> None:
     with picture_side:
         layer = partial(layers.mean_colors, result)
         place = show_viewer("quantized", bench.source, count, layer, picking=True)
-        st.caption(count)
-        describe_image(bench.source)
+        describe_image(bench.source, count)
     with palette_side:
         listing, editing, exporting = st.tabs(["Palette", "Edit", "Export"])
         with listing:
@@ -97,7 +96,7 @@ def _show_palette(bench: Bench) -> None:
     columns = palette_columns(bench.palette) | {
         "Share": [f"{share:.2%}" for share in result.shares],
         "Ma's H, V, C": [
-            "{:.1f}, {:.1f}, {:.1f}".format(*hvc) for hvc in rgb_to_munsell(result.palette)
+            "{:.1f}, {:z.1f}, {:.1f}".format(*hvc) for hvc in rgb_to_munsell(result.palette)
         ],
     }
     show_table("Palette", columns, height=300)

@@ -62,9 +62,10 @@ def show_result(bench: Bench) -> None:
             "gray": partial(layers.gray_levels, result),
             "outlines": partial(layers.outlines, source.picture(), result),
         }[STYLE.show(st.radio, horizontal=True, label_visibility="collapsed")]
+        if result.unclassified:
+            layer = partial(layers.hatched, result, layer)
         place = show_viewer("segmented", source, count, layer, picking=True)
-        st.caption(f"{count} in {duration(result.seconds)}")
-        describe_image(source)
+        describe_image(source, f"{count} in {duration(result.seconds)}")
     with class_side:
         listing, editing, exporting = st.tabs(["Areas", "Edit", "Export"])
         with listing:
@@ -73,6 +74,7 @@ def show_result(bench: Bench) -> None:
             show_editor(bench)
         with exporting:
             show_palette_downloads(bench)
+        st.markdown("[Measure these classes on many images](#measure)")
     show_pixel(bench, place, with_lookup=True)
 
 
@@ -85,7 +87,7 @@ def _show_areas(bench: Bench) -> None:
     show_table("Classes", columns, height=220)
     if (limit := bench.palette.max_distance) is not None:
         st.caption(
-            f"Unclassified, and shown as transparent: {result.unclassified / result.visible:.2%}, "
+            f"Unclassified, and shown striped: {result.unclassified / result.visible:.2%}, "
             f"more than {limit:g} {result.space.unit} from every class."
         )
     show_chart(areas(result.palette, result.shares))

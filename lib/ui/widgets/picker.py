@@ -62,7 +62,10 @@ def refuse(name: str, error: ImageError) -> None:
     st.error(f"{literal(name)} was not opened. {escaped(str(error))}", icon=":material/error:")
 
 
-def describe_image(source: Source) -> None:
+def describe_image(source: Source, result: str) -> None:
     picture = source.picture()
     height, width = picture.shape
-    st.caption(escaped(" ".join([f"{width} × {height} pixels, all processed.", *picture.notes])))
+    details = " ".join([f"{width} × {height} pixels, all processed.", *picture.notes])
+    with st.container(horizontal=True):
+        st.caption(result, width="content")
+        st.caption(escaped(details), width="content")

@@ -12,6 +12,7 @@ from lib.clustering.nearest import label_colors
 from lib.color.srgb import to_bytes
 from lib.files.save import labeled_image
 from lib.picture import Picture
+from lib.quantization.quantize import Quantized
 from lib.result import Result
 from lib.segmentation.pyramid import UPPER_LAYER, upper_layer
 from lib.ui.charts.frame import hexes
@@ -29,9 +30,11 @@ def show_player(key: str, run: Run[Result]) -> None:
         st.info("This result took no iterations. Choose a count, and a method that iterates.")
         return
     mount("player", run.source.run(_film, run).wait("Drawing the frames"), key=key)
+    result = run.value()
+    crosses = ", and crosses refused seeds" * bool(isinstance(result, Quantized) and result.seeding)
     st.caption(
         "This is the run as it was recorded, drawn on a small copy of the image. The colors are "
-        "seen from the side that shows the most: diamonds are centers, and crosses refused seeds."
+        f"seen from the side that shows the most. Diamonds are centers{crosses}."
     )
 
 

@@ -1,17 +1,12 @@
 """A before/after slider with zoom. A big image is a preview, with true pixels on zoom."""
 
-from collections.abc import Callable
-
 import streamlit as st
-from PIL import Image
 
 from lib.picture import Picture, Window
-from lib.ui.layers import original
+from lib.ui.layers import Layer, original
 from lib.ui.source import Source
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
-
-Layer = Callable[[Window], Image.Image]
 
 _LONGEST_SIDE = 1400
 

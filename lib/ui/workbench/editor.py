@@ -67,7 +67,10 @@ def show_editor(bench: Bench) -> None:
         st.button(
             "Undo", icon=":material/undo:", disabled=len(history.steps) == 1, on_click=history.undo
         )
-    st.caption(f"To add a {bench.noun}, click the picture.")
+    st.caption(
+        f"In Munsell notation it is {munsell_notation(swatch.color)}. "
+        f"To add a {bench.noun}, click the picture."
+    )
 
 
 def show_banner(bench: Bench) -> None:

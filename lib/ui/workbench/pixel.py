@@ -10,7 +10,6 @@ from lib.color.notation import munsell_notation
 from lib.color.spaces import RGB
 from lib.color.srgb import to_hex
 from lib.palette import Color, Palette, as_color
-from lib.result import Result
 from lib.segmentation.lookup import lookup_table
 from lib.ui.widgets.table import show_table
 from lib.ui.workbench.bench import Bench
@@ -20,7 +19,7 @@ _NEAREST = 4
 
 def show_pixel(bench: Bench, place: tuple[int, int] | None, *, with_lookup: bool = False) -> None:
     if place is None:
-        st.caption(f"Click a pixel to ask about it, or to make its color a {bench.noun}.")
+        st.caption(f"Click a pixel in the picture to ask about it, or to add a {bench.noun} there.")
         return
     picture, result = bench.source.picture(), bench.shown.value()
     with st.container(border=True):
@@ -39,11 +38,12 @@ def show_pixel(bench: Bench, place: tuple[int, int] | None, *, with_lookup: bool
             f"{title} is RGB {color}, {to_hex(color)}, Munsell {munsell_notation(color)}. "
             f"It {outcome}."
         )
-        _show_nearest(bench, result, color, with_lookup and result.space is RGB)
+        _show_nearest(bench, color, is_classed, with_lookup and result.space is RGB)
         _show_actions(bench, color)
 
 
-def _show_nearest(bench: Bench, result: Result, color: Color, with_lookup: bool) -> None:
+def _show_nearest(bench: Bench, color: Color, is_classed: bool, with_lookup: bool) -> None:
+    result = bench.shown.value()
     centers, owners = result.deciding_centers()
     gaps = result.space.from_rgb(centers) - result.space.from_rgb(np.array([color], np.uint8))
     nearest = np.argsort(np.square(gaps).sum(axis=1), kind="stable")[:_NEAREST]
@@ -52,8 +52,9 @@ def _show_nearest(bench: Bench, result: Result, color: Color, with_lookup: bool)
     columns = {
         bench.noun.capitalize(): owners + 1,
         "Nearest centers": result.palette[owners],
+        "Munsell": munsell_notation(result.palette[owners]),
         "NBS distance": [f"{distance:.2f}" for distance in distances],
-        "Membership": [f"{share:.3f}" for share in result.memberships(color)[owners]],
+        "Membership": [f"{share * is_classed:.3f}" for share in result.memberships(color)[owners]],
     }
     if with_lookup:
         entries = lookup_table(centers)[:, range(3), color]

@@ -1,0 +1,88 @@
+"""What the lessons and the replay tell students must be true."""
+
+import numpy as np
+import pytest
+
+from lib import Picture, quantize, segment
+from lib.analysis.claims import check_dong, check_ma
+from lib.analysis.experiments import (
+    GROUPS,
+    octree_level,
+    outlier_runs,
+    random_starts,
+    step_toward,
+)
+from lib.analysis.replay import SEEDING, moments
+from tests.helpers import color_set, nbs_points, noise, photo, squared_distances
+
+PLACES = np.linspace(0, 100, 11)
+
+
+def gap(first, second):
+    return np.linalg.norm(nbs_points(first) - nbs_points(second))
+
+
+@pytest.mark.parametrize("nbs", [3, 6])
+def test_the_examples_are_3_and_6_nbs_apart(nbs):
+    pairs = [*noise(200, 2), *np.repeat(noise(20, 1), 2, axis=1), np.full((2, 3), 119)]
+    pairs += [np.array([[0, 0, 255], [255, 255, 0]]), np.array([[0, 0, 0], [0, 0, 255]])]
+    for start, goal in pairs:
+        assert gap(start, step_toward(start, goal, nbs)) == pytest.approx(nbs, abs=0.3)
+
+
+def test_the_greens_are_nearer_than_the_dark_pair():
+    assert 2 * gap((34, 216, 34), (100, 216, 34)) < gap((34, 34, 34), (100, 34, 34))
+
+
+@pytest.mark.parametrize("depth", [1, 3, 8])
+def test_a_fold_merges_colors_that_share_their_first_bits(depth):
+    folded, nodes = octree_level(Picture(photo()), depth)
+    assert nodes == [len(color_set(photo() >> 8 - level)) for level in range(1, 9)]
+    family = (photo() >> 8 - depth == photo()[9, 9] >> 8 - depth).all(axis=2)
+    assert np.allclose(folded.rgb[family], photo()[family].mean(axis=0), atol=0.5)
+
+
+def test_only_the_kernel_ignores_an_outlier_and_only_while_it_is_narrow():
+    runs = outlier_runs(100, 2, 10, PLACES)
+    assert runs["Kernel"].centers == pytest.approx([7, 20], abs=0.3)
+    assert runs["Hard"].centers == pytest.approx([7, np.mean([*GROUPS[12:], 100])], abs=1e-3)
+    assert runs["Fuzzy"].centers[1] > 23
+    wide = outlier_runs(40, 2, 1000, PLACES)
+    assert wide["Kernel"].centers == pytest.approx(wide["Fuzzy"].centers, abs=0.05)
+
+
+def test_some_starts_are_traps():
+    runs = random_starts(Picture(photo("coffee", 1)), "kmeans")
+    errors = [run.stages[-1].objective[-1] for run in runs]
+    assert max(errors) > 1.1 * min(errors)
+
+
+def test_the_verdicts_depend_on_the_image():
+    two_inks = np.where(noise(64, 64)[..., :1] < 99, 20, 230).astype(np.uint8) + noise(64, 64, 1, 4)
+    assert check_ma(Picture(two_inks))[0].held
+    assert not check_ma(Picture(photo()))[0].held
+    assert check_dong(Picture(two_inks // 128)) == []
+
+
+def test_the_replay_holds_the_runs_own_steps():
+    result = segment(photo(), 4, "kmeans")
+    *steps, last = moments(result)
+    assert len(steps) == result.stages[0].iterations
+    assert np.array_equal(last.centers, result.centers)
+    for moment in steps:
+        error = squared_distances(photo().reshape(-1, 3), moment.centers).min(axis=1).mean()
+        assert moment.objective == pytest.approx(error, rel=1e-2)
+
+
+def test_the_replay_refuses_just_the_colors_nearer_than_aver():
+    result = quantize(photo(), "paper", "kernel-fuzzy")
+    seeding = [moment for moment in moments(result) if moment.stage == SEEDING]
+    for moment in seeding:
+        seeds = nbs_points(moment.centers)
+        if len(moment.refused):
+            assert (
+                squared_distances(nbs_points(moment.refused), seeds).min(1).max() < result.aver**2
+            )
+        else:
+            assert (squared_distances(seeds[-1:], seeds[:-1]) >= result.aver**2).all()
+    assert sum(len(moment.refused) or 1 for moment in seeding) == 256
