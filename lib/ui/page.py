@@ -20,11 +20,18 @@ PAGES = {
     "Comparison": ("pages/3_Comparison.py", ":material/leaderboard:"),
     "Lessons": ("pages/4_Lessons.py", ":material/school:"),
 }
+# Beside the sidebar, a tablet has no room for columns. Captions must show on a projector.
+_STYLE = """<style>
+[data-testid=stColumn] { min-width: min(100%, 11rem); }
+@media (max-width: 1100px) { [data-testid=stColumn] { min-width: min(100%, 20rem); } }
+[data-testid=stCaptionContainer] { opacity: 0.8; }
+</style>"""
 
 
 def open_page(title: str, purpose: str) -> None:
     tab_title = title if title == "Fewhue" else f"{title} · Fewhue"
     st.set_page_config(tab_title, ":material/palette:", layout="wide")
+    st.html(_STYLE)
     session_owner()
     links.read_address()
     with st.sidebar.container(gap="xsmall"):

@@ -63,5 +63,6 @@ def choose(page, label, option):
 
 def table(page, label):
     """The cells of a table, row by row."""
-    rows = page.get_by_role("region", name=label, exact=True).locator("tbody tr").all()
-    return [row.locator("td").all_text_contents() for row in rows]
+    rows = page.get_by_role("region", name=label, exact=True).locator("tbody tr")
+    expect(rows.first).to_be_visible()
+    return [row.locator("td").all_text_contents() for row in rows.all()]

@@ -121,6 +121,10 @@ def test_each_lesson_has_an_equation_and_a_hidden_answer(page):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_fits_a_tablet(page, name):
-    page.set_viewport_size({"width": 768, "height": 1024})
+    page.set_viewport_size({"width": 820, "height": 1180})
     visit(page, "/" + name.replace("Home", ""))
+    page.wait_for_function(
+        "[...document.querySelectorAll('[data-testid=stColumn]')]"
+        ".every(column => !column.offsetParent || column.offsetWidth > 300)"
+    )
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

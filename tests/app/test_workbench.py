@@ -36,6 +36,7 @@ def test_from_a_jpeg_logo_to_plates(page):
     see(page, f"{count - 1} colors")
     press(page, "button", "Undo")
     see(page, f"{count} colors")
+    press(page, "tab", "Palette")
     assert table(page, "Palette")[0][1:3] == ["#112233", "<b>Key</b> (locked)"]
 
     press(page, "tab", "Export")

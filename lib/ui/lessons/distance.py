@@ -37,9 +37,9 @@ def show() -> None:
     for column, (title, other) in zip(st.columns(3), pairs.items(), strict=True):
         nbs = nbs_distance(rgb_to_munsell(first), rgb_to_munsell(other))
         with column:
-            st.metric(title, f"{nbs:.1f} NBS, {np.linalg.norm(first - other):.0f} in RGB")
-            halves = np.array([[first, other]], np.uint8)
-            show_still(Image.fromarray(halves), " and ".join(munsell_notation(halves[0])))
+            st.markdown(f"{title}  \n**{nbs:.1f} NBS, {np.linalg.norm(first - other):.0f} in RGB**")
+            halves = np.array([[first, first, other, other]], np.uint8)
+            show_still(Image.fromarray(halves), " and ".join(munsell_notation(halves[0, 1:3])))
     ask(
         "Compare #22d822 with #64d822, and then #222222 with #642222. Both pairs are 66 apart in "
         "RGB. Do they look equally far apart?",

@@ -19,12 +19,10 @@ def show(source: Source) -> None:
     st.header("2. An octree folds", anchor="octree")
     st.write(
         "Cut the RGB cube into eight, and each part into eight again, eight times: every color "
-        "then has a leaf of its own. Folding a level merges each family of leaves into their mean."
+        "then has a leaf of its own. Level ℓ reads the ℓth bit of red, green and blue. Folding a "
+        "level merges each family of leaves into their mean."
     )
-    st.latex(
-        r"\text{child at level } \ell = 4R_\ell + 2G_\ell + B_\ell \quad (R_\ell \text{ is the } "
-        r"\ell\text{th bit of red})"
-    )
+    st.latex(r"\text{child at level } \ell = 4R_\ell + 2G_\ell + B_\ell")
     depth = DEPTH.show()
     folded, nodes = source.run(octree_level, depth).wait("Folding the octree")
     picture, chart = st.columns(2)

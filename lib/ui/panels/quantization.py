@@ -24,7 +24,7 @@ from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workbench.bench import Bench, Cleanup, open_bench
 from lib.ui.workbench.editor import palette_columns, show_banner, show_editor
 from lib.ui.workbench.export import show_palette_downloads
-from lib.ui.workbench.pixel import show_pixel
+from lib.ui.workbench.pixel import describe_pixel, show_pixel
 
 KEY = "quantization"
 
@@ -68,6 +68,7 @@ def show_result(bench: Bench) -> None:
         layer = partial(layers.mean_colors, result)
         place = show_viewer("quantized", bench.source, count, layer, picking=True)
         describe_image(bench.source, count)
+        describe_pixel(bench, place)
     with palette_side:
         listing, editing, exporting = st.tabs(["Palette", "Edit", "Export"])
         with listing:

@@ -23,7 +23,7 @@ from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workbench.bench import Bench, Cleanup, open_bench
 from lib.ui.workbench.editor import palette_columns, show_banner, show_editor
 from lib.ui.workbench.export import show_palette_downloads
-from lib.ui.workbench.pixel import show_pixel
+from lib.ui.workbench.pixel import describe_pixel, show_pixel
 
 KEY = "segmentation"
 STYLE = Choice(
@@ -66,6 +66,7 @@ def show_result(bench: Bench) -> None:
             layer = partial(layers.hatched, result, layer)
         place = show_viewer("segmented", source, count, layer, picking=True)
         describe_image(source, f"{count} in {duration(result.seconds)}")
+        describe_pixel(bench, place)
     with class_side:
         listing, editing, exporting = st.tabs(["Areas", "Edit", "Export"])
         with listing:

@@ -10,36 +10,50 @@ from lib.color.notation import munsell_notation
 from lib.color.spaces import RGB
 from lib.color.srgb import to_hex
 from lib.palette import Color, Palette, as_color
+from lib.result import Result
 from lib.segmentation.lookup import lookup_table
 from lib.ui.widgets.table import show_table
 from lib.ui.workbench.bench import Bench
 
+Place = tuple[int, int]  # Row and column
+
 _NEAREST = 4
 
 
-def show_pixel(bench: Bench, place: tuple[int, int] | None, *, with_lookup: bool = False) -> None:
+def describe_pixel(bench: Bench, place: Place | None) -> None:
+    """One sentence, for just under the picture."""
     if place is None:
-        st.caption(f"Click a pixel in the picture to ask about it, or to add a {bench.noun} there.")
+        st.caption(f"Click a pixel to ask about it, or to add a {bench.noun} there.")
         return
-    picture, result = bench.source.picture(), bench.shown.value()
-    with st.container(border=True):
-        title = f"**Pixel x = {place[1]}, y = {place[0]}**"
-        if picture.alpha is not None and picture.alpha[place] == 0:
-            st.markdown(f"{title} is transparent, so it takes no part.")
-            return
-        color = as_color(picture.rgb[place])
-        is_classed = result.mask is None or result.mask[place]
-        outcome = (
-            f"went to {bench.noun} {int(result.labels[place]) + 1}"
-            if is_classed
-            else "is unclassified"
-        )
-        st.markdown(
-            f"{title} is RGB {color}, {to_hex(color)}, Munsell {munsell_notation(color)}. "
-            f"It {outcome}."
-        )
-        _show_nearest(bench, color, is_classed, with_lookup and result.space is RGB)
-        _show_actions(bench, color)
+    title, color = f"**Pixel x = {place[1]}, y = {place[0]}**", _color_at(bench, place)
+    if color is None:
+        st.markdown(f"{title} is transparent, so it takes no part.")
+        return
+    result = bench.shown.value()
+    outcome = f"went to {bench.noun} {int(result.labels[place]) + 1}"
+    st.markdown(
+        f"{title} is RGB {color}, {to_hex(color)}, Munsell {munsell_notation(color)}. "
+        f"It {outcome if _is_classed(result, place) else 'is unclassified'}."
+    )
+
+
+def show_pixel(bench: Bench, place: Place | None, *, with_lookup: bool = False) -> None:
+    if place and (color := _color_at(bench, place)):
+        result = bench.shown.value()
+        with st.container(border=True):
+            with_lookup = with_lookup and result.space is RGB
+            _show_nearest(bench, color, _is_classed(result, place), with_lookup)
+            _show_actions(bench, color)
+
+
+def _color_at(bench: Bench, place: Place) -> Color | None:
+    picture = bench.source.picture()
+    is_visible = picture.alpha is None or picture.alpha[place]
+    return as_color(picture.rgb[place]) if is_visible else None
+
+
+def _is_classed(result: Result, place: Place) -> bool:
+    return result.mask is None or bool(result.mask[place])
 
 
 def _show_nearest(bench: Bench, color: Color, is_classed: bool, with_lookup: bool) -> None:
