@@ -17,7 +17,7 @@ def redraws(page: Page, slider: str, noun: str, start: int) -> list[float]:
     times = []
     for count in range(start + 1, start + 5):
         started = perf_counter()
-        page.get_by_role("slider", name=slider, exact=True).press("ArrowRight")
+        page.get_by_role("slider", name=slider).press("ArrowRight")
         page.locator(".tag.right", has_text=f"{count} {noun}").wait_for()
         wait_until_drawn(page)
         times.append(round(perf_counter() - started, 2))

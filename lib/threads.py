@@ -6,6 +6,7 @@ numba's own `parallel=True` aborts the process when two callers meet under its w
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TypeVar
 
 import numba
@@ -19,16 +20,18 @@ _POOL = ThreadPoolExecutor(max(WORKERS - 1, 1), thread_name_prefix="fewhue")
 
 def parallel_map(function: Callable[[Item], Output], items: Sequence[Item]) -> list[Output]:
     """`function` of each item, in order. The caller works too, so a busy pool never blocks it."""
-    waiting = deque(range(len(items)))
+    # A canceled helper stays in a busy pool's queue. It refers only to these two, which are
+    # emptied, so that it keeps no arrays alive.
+    waiting = deque(enumerate(partial(function, item) for item in items))
     outputs: dict[int, Output] = {}
 
     def work() -> None:
         while True:
             try:
-                index = waiting.popleft()
+                index, task = waiting.popleft()
             except IndexError:
                 return
-            outputs[index] = function(items[index])
+            outputs[index] = task()
 
     helpers = [_POOL.submit(work) for _ in range(min(WORKERS, len(items)) - 1)]
     try:
@@ -38,7 +41,7 @@ def parallel_map(function: Callable[[Item], Output], items: Sequence[Item]) -> l
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
-    return [outputs[index] for index in range(len(items))]
+    return [outputs.pop(index) for index in range(len(items))]
 
 
 def spans(length: int, size: int) -> list[slice]:
