@@ -22,6 +22,7 @@ with working(source):
         "quantization_tab",
         {
             "Munsell space": partial(ma_details.show_color_space, bench.shown),
+            "In 3-D": partial(ma_details.show_solid, bench.shown),
             "Watch it run": partial(show_player, "quantization_player", fitted),
             "NBS thresholds": partial(ma_details.show_thresholds, bench.shown),
             "Error map": partial(ma_details.show_error_map, bench.shown),

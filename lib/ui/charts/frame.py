@@ -67,7 +67,9 @@ def show_chart(chart: Figure, caption: str = "") -> None:
     # plotly would check every dot's color by itself, which takes longer than the clustering.
     layout = go.Layout(chart["layout"]).to_plotly_json()
     st.plotly_chart(
-        go.Figure(chart["data"], layout, _validate=False), config={"displaylogo": False}
+        go.Figure(chart["data"], layout, _validate=False),
+        config={"displaylogo": False},
+        alt=caption or None,
     )
     if caption:
         st.caption(caption)

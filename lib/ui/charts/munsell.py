@@ -10,7 +10,8 @@ from lib.color.srgb import to_bytes
 from lib.picture import Picture
 from lib.ui.charts.frame import NEUTRAL, Figure, figure, hexes
 
-_DOTS = 1500
+_DOTS = 800  # A flat chart draws each as an element of the page.
+SOLID_DOTS = 3000
 _HUE_NAMES = "5R", "5YR", "5Y", "5GY", "5G", "5BG", "5B", "5PB", "5P", "5RP"
 
 
@@ -36,7 +37,7 @@ def munsell_solid(cloud: np.ndarray, palette: np.ndarray) -> Figure:
         "camera": {"eye": {"x": 1.5, "y": -1.5, "z": 0.4}, "center": {"z": -0.2}},
     }
     traces = [trace(cloud, {"size": 2.5}), trace(palette, _center_marker(6))]
-    return figure(traces, scene=scene, height=460)
+    return figure(traces, scene=scene, height=620)
 
 
 def hue_chroma_plane(cloud: np.ndarray, palette: np.ndarray) -> Figure:
@@ -52,6 +53,15 @@ def hue_chroma_plane(cloud: np.ndarray, palette: np.ndarray) -> Figure:
     }
     traces = [trace(cloud, {"size": 4}), trace(palette, _center_marker(11))]
     return figure(traces, polar=polar, height=460, margin={"l": 45, "r": 45, "t": 30, "b": 30})
+
+
+def value_chroma_plane(cloud: np.ndarray, palette: np.ndarray) -> Figure:
+    def trace(colors: np.ndarray, marker: Figure) -> Figure:
+        _, value, chroma = rgb_to_munsell(colors).T
+        return {"type": "scatter", "x": chroma, "y": value} | _dots(colors, marker)
+
+    traces = [trace(cloud, {"size": 4}), trace(palette, _center_marker(11))]
+    return figure(traces, "Chroma", "Value", height=460)
 
 
 def _center_marker(size: int) -> Figure:

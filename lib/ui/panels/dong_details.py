@@ -31,19 +31,28 @@ def measure(source: Source, clusters: int) -> list[Entry]:
     methods, job = tuple(METHODS), (source.digest, clusters)
     if source.pixels * clusters > _BIG_JOB and st.session_state.get("baseline") != job:
         is_quick = clusters <= _QUICK_CLUSTERS
-        methods = ("pyramid", "fast") if is_quick else ("fast",)
+        methods = ("pyramid", "fast") if is_quick else ()
         st.button(
-            "Run conventional k-means too" if is_quick else "Run the slower methods too",
+            "Run conventional k-means too" if is_quick else "Run the three methods",
             on_click=st.session_state.update,
             args=({"baseline": job},),
             help="Reading every pixel in every step takes a while here.",
         )
+    if not methods:
+        return []
     attempt = st.session_state.get("attempt", 0)
     return source.run(_compare, clusters, methods, attempt).wait("Timing the methods")
 
 
 def show_tables(source: Source, clusters: int) -> None:
-    entries = measure(source, clusters)
+    if entries := measure(source, clusters):
+        _show_measured(entries)
+    st.markdown("**As published by Dong et al.**")
+    show_table("Published by Dong et al.", published.DONG_TABLE)
+    st.caption(published.DONG_NOTE)
+
+
+def _show_measured(entries: list[Entry]) -> None:
     columns = {"Measure": ["Centers v", "Iterations b", "Time t", "Speed", "Agreement χ"]}
     for entry in entries:
         iterations = "\n".join(f"{stage.name}: {stage.iterations}" for stage in entry.stages)
@@ -62,9 +71,6 @@ def show_tables(source: Source, clusters: int) -> None:
     )
     attempt = st.session_state.get("attempt", 0)
     st.button("Measure again", on_click=st.session_state.update, args=({"attempt": attempt + 1},))
-    st.markdown("**As published by Dong et al.**")
-    show_table("Published by Dong et al.", published.DONG_TABLE)
-    st.caption(published.DONG_NOTE)
 
 
 def show_run(source: Source, clusters: int) -> None:
@@ -73,15 +79,13 @@ def show_run(source: Source, clusters: int) -> None:
 
 
 def show_differences(source: Source, clusters: int) -> None:
-    reference, *others = measure(source, clusters)
-    if not others:
-        st.info("Only one method has run so far, so there is nothing to compare.")
-    for column, entry in zip(st.columns(2), others, strict=False):
+    entries = measure(source, clusters)
+    for column, entry in zip(st.columns(2), entries[1:], strict=False):
         with column:
             show_still(
                 labeled_image(entry.differs.view(np.uint8), _DIFFERENCE_COLORS, None),
                 f"Bright: the {1 - entry.agreement:.3%} of pixels on which "
-                f"{METHODS[entry.method].title} differs from {METHODS[reference.method].title}.",
+                f"{METHODS[entry.method].title} differs from {METHODS[entries[0].method].title}.",
             )
 
 

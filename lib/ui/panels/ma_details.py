@@ -27,17 +27,27 @@ def survey(picture: Picture) -> Survey:
 
 def show_color_space(run: Run[Result]) -> None:
     cloud, palette = run.source.run(munsell.color_cloud).value(), run.value().palette
-    solid, plane = st.columns(2)
-    with solid:
-        show_chart(
-            munsell.munsell_solid(cloud, palette),
-            "Dots are the image's colors, and diamonds the palette. Drag to turn.",
-        )
-    with plane:
+    above, beside = st.columns(2)
+    with above:
         show_chart(
             munsell.hue_chroma_plane(cloud, palette),
-            "The same from above: hue goes around, and chroma grows outward from gray.",
+            "Munsell space from above: hue goes around, and chroma grows outward from gray. Dots "
+            "are the image's colors, and diamonds the palette.",
         )
+    with beside:
+        show_chart(
+            munsell.value_chroma_plane(cloud, palette),
+            "From the side, with all hues together: value rises from black to white.",
+        )
+
+
+def show_solid(run: Run[Result]) -> None:
+    """In a tab of its own: without a graphics card, each redraw of it takes half a second."""
+    cloud = run.source.run(munsell.color_cloud, munsell.SOLID_DOTS).value()
+    show_chart(
+        munsell.munsell_solid(cloud, run.value().palette),
+        "Dots are the image's colors in Munsell space, and diamonds the palette. Drag to turn.",
+    )
 
 
 def show_thresholds(run: Run[Result]) -> None:

@@ -42,7 +42,7 @@ def _film(picture: Picture, result: Result) -> bytes:
     found, space = moments(result), result.space
     small = thumbnail(picture, min(int(np.sqrt(_PIXELS_IN_ALL / len(found))), _LONGEST_SIDE))
     lower, upper = count_colors(small), count_colors(upper_layer(small))
-    cloud = color_cloud(small, 800)
+    cloud = color_cloud(small)
     points = space.from_rgb(cloud)
     middle = points.mean(axis=0)
     axes = np.linalg.eigh((points - middle).T @ (points - middle))[1][:, :0:-1]
