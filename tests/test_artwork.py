@@ -6,7 +6,6 @@ from skimage.measure import label
 from benchmarks.drawings import KINDS, conditions, draw
 from lib import load_image, quantize
 from lib.quantization.methods import METHODS
-from lib.specks import remove_specks
 from tests.helpers import color_set, encoded, noise, photo, squared_distances
 
 LOGO_INKS = np.array(
@@ -123,14 +122,3 @@ def test_odd_images_get_a_sound_palette(kind, seed):
     pixels = pixels.repeat(1 + seed // 2 * 3, axis=0).repeat(1 + seed // 4 * 5, axis=1)
     result = quantize(pixels, kind=kind)
     assert result.counts.min() > 0 and len(color_set(result.palette)) == len(result.palette)
-
-
-@pytest.mark.parametrize("size", [2, 9, 60])
-def test_no_speck_remains_and_large_regions_stay(size):
-    before = quantize(photo(), 5).labels
-    after = before.copy()
-    remove_specks(after, None, size)
-    regions = label(before + 1)
-    large = np.bincount(regions.ravel())[regions] >= size
-    assert np.bincount(label(after + 1).ravel())[1:].min() >= size
-    assert np.array_equal(before[large], after[large]) and not large.all()

@@ -114,7 +114,7 @@ def test_the_distance_limit():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_no_speck_is_left_and_large_regions_stay(seed):
-    size = [2, 5, 12, 40][seed % 4]
+    size = [2, 5, 9, 60][seed % 4]
     before = segment(noise(40, 50, seed) if seed < 4 else photo(step=seed), 3)
     after = despeckle(before, size)
     regions = label(before.labels + 1)

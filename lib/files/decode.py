@@ -20,22 +20,8 @@ from lib.files.limits import check_size, too_large
 from lib.picture import ImageError
 
 FORMAT_NAMES = "PNG, JPEG, WebP, AVIF, HEIC, TIFF, BMP or GIF"
-EXTENSIONS = (
-    "png",
-    "apng",
-    "jpg",
-    "jpeg",
-    "jpe",
-    "jfif",
-    "webp",
-    "avif",
-    "heic",
-    "heif",
-    "tif",
-    "tiff",
-    "bmp",
-    "gif",
-)
+EXTENSIONS = {"png", "apng", "jpg", "jpeg", "jpe", "jfif", "webp", "avif", "heic", "heif"}
+EXTENSIONS |= {"tif", "tiff", "bmp", "gif"}
 # Naming them keeps Pillow from handing an EPS file to Ghostscript.
 _PILLOW_FORMATS = "PNG", "JPEG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF"
 _TIFF_SIGNATURES = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
@@ -44,10 +30,8 @@ _PNG_BIT_DEPTH_OFFSET = 24
 _FIRST_FRAME = "The file has several frames or pages; this is the first."
 _INCHES_PER_UNIT = {2: 1.0, 3: 1 / 2.54}  # TIFF's and EXIF's ResolutionUnit
 
-for _decoder in (
-    "imagecodecs",
-    "tifffile",
-):  # Their complaints become an ImageError, or are harmless.
+# Their complaints become an ImageError, or are harmless.
+for _decoder in "imagecodecs", "tifffile":
     logging.getLogger(_decoder).addHandler(logging.NullHandler())
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 

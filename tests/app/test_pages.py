@@ -7,6 +7,7 @@ from streamlit.testing.v1 import AppTest
 from lib.quantization.methods import METHODS
 from lib.ui.page import PAGES
 from tests.helpers import ROOT, encoded, noise, photo
+from tests.test_palette_files import VERSION_1
 
 IMAGES = {
     "photo": photo(step=4),
@@ -54,3 +55,17 @@ def test_every_method_draws(method):
 @pytest.mark.parametrize("style", ["gray", "outlines"])
 def test_every_style_draws(style):
     check_every_tab(opened("Segmentation", IMAGES["transparent"], style=style), "Segmentation")
+
+
+def test_saved_classes_bring_their_scale_and_clipping_is_told():
+    def tiff(level):
+        return "deep.tif", encoded(np.array([[level, 3850]] * 4, np.uint16), "TIFF"), "image/tiff"
+
+    app = opened("Segmentation")
+    app.sidebar.file_uploader[0].set_value(tiff(60000)).run()
+    app.sidebar.file_uploader[1].set_value(("c.json", VERSION_1.read_bytes(), "text/plain")).run()
+    assert app.session_state["limit"] == 60
+    assert any("given range, 0 to 4095" in caption.value for caption in app.caption)
+    app.main.file_uploader[0].set_value([tiff(9000)]).run()
+    tables = " ".join(element.proto.body for element in app.get("html"))
+    assert "<td>#f0f0f0</td><td>8</td>" in tables and "9000, so some were clipped" in tables

@@ -7,7 +7,7 @@ import streamlit as st
 from lib.analysis.measure import DEFAULT_UNIT, PIXEL_SIZE_RANGE, Row, measure, with_areas
 from lib.files.tables import csv_bytes
 from lib.palette import Palette
-from lib.picture import ImageError
+from lib.picture import ImageError, Picture
 from lib.ui.busy import in_turn
 from lib.ui.source import Source
 from lib.ui.text import counted
@@ -32,7 +32,7 @@ def show_measuring(first: Source, palette: Palette) -> None:
             width=200,
         )
         unit = st.text_input("Unit", DEFAULT_UNIT, 20, "unit", persist_state="session", width=120)
-    rows = _measure_all(sources, palette)
+    rows, notes = _measure_all(sources, palette)
     if size >= PIXEL_SIZE_RANGE[0]:
         rows = with_areas(rows, size, unit)
     if not rows:
@@ -41,6 +41,9 @@ def show_measuring(first: Source, palette: Palette) -> None:
     show_table("Areas", {title: [_spelled(row[title]) for row in shown] for title in rows[0]})
     if len(shown) < len(rows):
         st.caption(f"The first {len(shown)} of {counted(len(rows), 'row')}. The CSV has them all.")
+    if notes and sources != [first]:  # Such as values that the classes' scale clipped.
+        names, texts = zip(*notes, strict=True)
+        show_table("Conversions", {"file": names, "converted": texts}, 240, wrap=True)
     st.download_button(
         "Download areas",
         csv_bytes(rows),
@@ -51,20 +54,30 @@ def show_measuring(first: Source, palette: Palette) -> None:
     )
 
 
-def _measure_all(sources: list[Source], palette: Palette) -> list[Row]:
+def _measure_all(
+    sources: list[Source], palette: Palette
+) -> tuple[list[Row], list[tuple[str, str]]]:
+    """The rows, and each file's name with what was converted in it."""
     rows: list[Row] = []
+    notes = []
     progress = st.empty()
     for done, source in enumerate(sorted(sources, key=lambda source: source.name)):
         try:
             with progress.container():
                 st.progress(done / len(sources), f"Measuring image {done + 1} of {len(sources)}")
                 with in_turn(source.pixels):
-                    found = replace(source, scale=palette.scale).run_once(measure, palette)
-            rows += [{"file": source.name} | row for row in found]
+                    found, note = replace(source, scale=palette.scale).run_once(_measure, palette)
         except ImageError as error:
             refuse(source.name, error)
+            continue
+        rows += [{"file": source.name} | row for row in found]
+        notes += [(source.name, note)] if note else []
     progress.empty()
-    return rows
+    return rows, notes
+
+
+def _measure(picture: Picture, palette: Palette) -> tuple[list[Row], str]:
+    return measure(picture, palette), " ".join(picture.notes)
 
 
 def _spelled(value: object) -> str:
