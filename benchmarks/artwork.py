@@ -10,7 +10,7 @@ from benchmarks.common import folder_argument
 from benchmarks.drawings import KINDS, conditions, draw
 from lib import load_image, quantize
 
-_SEEDS = range(100, 130)  # The limits were tuned on seeds below 20.
+_SEEDS = range(200, 260)  # The limits were tuned on seeds below 200.
 
 
 def report(title: str, drawings: Iterable[tuple[np.ndarray, int]]) -> None:

@@ -63,6 +63,16 @@ def test_an_edge_never_takes_a_third_ink_that_lies_between(quality):
     )
 
 
+@pytest.mark.parametrize(
+    ("seed", "condition"),
+    [(103, "400 clean"), (104, "400 clean"), (115, "400 q40")],
+    ids=["an axis under bars", "black beside dark brown", "thin colored lines"],
+)
+def test_thin_marks_neither_add_an_ink_nor_lose_one(seed, condition):
+    rgb, inks = draw("chart", seed)
+    assert len(quantize(dict(conditions(rgb))[condition]).palette) == len(inks)
+
+
 def test_a_crisp_gray_grid_is_an_ink():
     rgb = smooth(lambda canvas: canvas.ellipse((60, 60, 400, 400), "black"))
     rgb[130:200:20] = 200
@@ -92,7 +102,8 @@ def test_a_transparent_ground_is_no_ink():
 @pytest.mark.parametrize("name", ["astronaut", "chelsea", "coffee", "immunohistochemistry"])
 def test_photos_are_not_artwork_even_gray_or_on_white(name):
     on_white = np.pad(photo(name), [(100, 100), (100, 100), (0, 0)], constant_values=255)
-    for rgb in photo(name)[..., 1], on_white, on_white[..., 1]:
+    small = np.pad(photo(name, 5), [(150, 150), (150, 150), (0, 0)], constant_values=255)
+    for rgb in photo(name)[..., 1], on_white, on_white[..., 1], small:
         assert quantize(rgb).rule == "photo"
 
 

@@ -14,6 +14,7 @@ from lib.compiled import kernel
 SILENT, FLAT, NARROW_FLAT, CREST = range(4)
 _DIRECTIONS = np.array([[0, 1], [1, 0], [1, 1], [1, -1]])
 _REACHES = 1, 2, 4, 7  # How far to either side of a mark its ground is looked for.
+_SLANT_COST = 2.5
 _FLAT_SPREAD = 0.7  # Of the tolerance.
 
 Color = tuple[float, float, float]
@@ -121,7 +122,7 @@ def _survey(
                 continue
             luma, chroma = 1 / mark_tolerances[row, column, 0], 1 / mark_tolerances[row, column, 1]
             own = _beside(ycc, known, y, x, 0, 0)
-            prominence, is_slope = 1.0, False
+            prominence, is_slope = 0.0, False
             for direction in range(len(_DIRECTIONS)):
                 for reach in _REACHES:
                     dy, dx = reach * _DIRECTIONS[direction, 0], reach * _DIRECTIONS[direction, 1]
@@ -133,15 +134,16 @@ def _survey(
                     if reach < 4 and to_side > 0.5 and to_line < 0.25 * to_side:
                         is_slope = True
                     # The farthest ground is for dots. It must stand out more to be believed.
-                    if to_line > prominence * (4 if reach > 4 else 1) and (
-                        reach > 1 or not is_flat
-                    ):
-                        prominence, offsets[y, x, 0], offsets[y, x, 1] = to_line, dy, dx
+                    relief = to_line / (4 if reach > 4 else 1)
+                    # A far or slanting look can jump over the ground that a mark is blended with.
+                    score = relief / (reach * (_SLANT_COST if direction > 1 else 1))
+                    if relief > 1 and score > prominence and (reach > 1 or not is_flat):
+                        prominence, offsets[y, x, 0], offsets[y, x, 1] = score, dy, dx
             if is_slope:
                 continue
             if is_flat:
-                kinds[y, x] = NARROW_FLAT if prominence > 1 else FLAT
-            elif prominence > 1:
+                kinds[y, x] = NARROW_FLAT if prominence > 0 else FLAT
+            elif prominence > 0:
                 kinds[y, x] = CREST
     return kinds, offsets
 

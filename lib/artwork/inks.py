@@ -17,7 +17,8 @@ _MOST_MARKS = 30_000
 _CANDIDATES = 24
 _FLAT_GAP, _MARK_GAP = 24, 52  # In RGB: how near to another ink a small one in a JPEG may be.
 
-_COMPRESSED = 0.35  # The noise from which lettering needs its chroma restored.
+# Chroma that is smeared onto white is clipped, so even a window's mean has lost some of it.
+_WINDOW_LOSS = 0.7  # Of a crest's loss
 _FLAT_PIXELS, _CREST_PIXELS = 6, 8  # The least evidence for an ink
 _CREST_SHARE, _WINDOW_SHARE = 0.003, 0.07  # and more where there are more chances of a stray.
 
@@ -66,12 +67,11 @@ def _rounds(pixels: np.ndarray, terrain: Terrain, inks: list[np.ndarray]) -> Ite
 
     yield at(*_distinct_flats(pixels, terrain), _FLAT_PIXELS, _FLAT_GAP)
     yield marks(NARROW_FLAT, _FLAT_PIXELS, 0)
-    if inks and terrain.noise > _COMPRESSED:
+    if inks:
         windows = lettering(terrain, to_ycc(np.array(inks)))
         colors = to_bytes(from_ycc(windows.colors[:, 0]))
-        yield _Round(
-            windows, colors, np.ones(len(colors)), 0, 2 + _WINDOW_SHARE * len(colors), _MARK_GAP, 3
-        )
+        noise, need = _WINDOW_LOSS * terrain.noise, 2 + _WINDOW_SHARE * len(colors)
+        yield _Round(windows, colors, np.ones(len(colors)), noise, need, _MARK_GAP, clear_miss=3)
     yield marks(CREST, _CREST_PIXELS, _CREST_SHARE)
 
 
@@ -113,9 +113,8 @@ def _cover(round_: _Round, known: list[np.ndarray]) -> Iterator[np.ndarray]:
         gap = np.linalg.norm(np.reshape(known, (-1, 3)) - ink.astype(float), axis=1).min(
             initial=np.inf
         )
-        is_echo = (support < 5 * round_.need and np.median(misfit[members]) < 2 + round_.noise) or (
-            support < 40 * round_.need and gap < round_.echo_gap
-        )
+        is_faint = support < 2.5 * round_.need and np.median(misfit[members]) < 1.5 + round_.noise
+        is_echo = is_faint or (support < 40 * round_.need and gap < round_.echo_gap)
         newest = [] if is_echo else [ink]
         yield from newest
         left, misfit = left[~members], misfit[~members]

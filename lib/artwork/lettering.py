@@ -1,7 +1,7 @@
-"""The true color of thin lettering in a JPEG.
+"""The true color of thin lettering.
 
-JPEG smears a thin mark's chroma into the ground, but keeps the mean of each block. So on a single
-ground, the mean gives the ink's direction, and the darkest or lightest pixel how far to go.
+Shrinking and JPEG smear a thin mark into the ground, but keep the mean of each block. So on a
+single ground, the mean gives the ink's direction, and the darkest or lightest pixel how far to go.
 """
 
 import numpy as np
@@ -11,9 +11,10 @@ from lib.artwork.scene import CELL, from_ycc
 
 _WINDOW = 3 * CELL
 _MOST_WINDOWS = 600
+_LEAST_CRESTS, _LEAST_GROUND = 7, 0.05  # Pixels of the middle cell, and a share of the window
 _LEAST_WASH, _LEAST_DEPTH = 6, 40  # Of luma. A fainter mark gives no reliable direction.
-_MOST_SCATTER = 12  # Of chroma. With more, the window holds marks of several inks.
-_GAMUT_SLACK = 35
+_MOST_SCATTER = 24  # Of chroma. With more, the window holds marks of several inks.
+_GAMUT_SLACK = 20
 
 
 def lettering(terrain: Terrain, inks: np.ndarray) -> Evidence:
@@ -21,7 +22,7 @@ def lettering(terrain: Terrain, inks: np.ndarray) -> Evidence:
     width = terrain.kinds.shape[1]
     rows, columns = np.nonzero(terrain.kinds == CREST)
     cells, crests = np.unique(rows // CELL * width + columns // CELL, return_counts=True)
-    cells = cells[crests >= 4]
+    cells = cells[crests >= _LEAST_CRESTS]
     cells = cells[:: len(cells) // _MOST_WINDOWS + 1]
     return _restore(terrain, *np.divmod(cells, width), inks.astype(np.float32))
 
@@ -49,14 +50,14 @@ def _restore(terrain: Terrain, rows: np.ndarray, columns: np.ndarray, inks: np.n
 
     usable = (
         terrain.scene.known.take(places).all(axis=1)
-        & (flat.mean(axis=1) > 0.2)
+        & (flat.mean(axis=1) > _LEAST_GROUND)
         & (other_ground.sum(axis=1) <= 2)
         & (np.abs(wash[:, 0]) > _LEAST_WASH)
         & (depth > _LEAST_DEPTH)
         & (variances[:, 1:].sum(axis=1) < _MOST_SCATTER**2)
         & (np.abs(from_ycc(ground + mark) - 127.5) < 127.5 + _GAMUT_SLACK).all(axis=1)
     )
-    chroma_tolerance = 2 + gain / 2 + 0.15 * np.hypot(mark[:, 1], mark[:, 2])
+    chroma_tolerance = 1 + 0.3 * gain + 0.07 * np.hypot(mark[:, 1], mark[:, 2])
     return Evidence(
         np.full(len(gain), CREST, np.uint8),
         np.stack([ground + mark, ground, ground], axis=1).astype(np.float32),

@@ -24,7 +24,7 @@ _CLEAN_RIPPLE, _HEAVY_RIPPLE = 0.0005, 0.016
 # runs from a clean image to a heavily compressed one. They are tuned with benchmarks/artwork.py.
 _LEVELS = np.array([[3, 3], [4, 5]])
 _FLAT_SHARES = np.array([[0, 0], [0.11, 0.16]])
-_MARK_SHARES = np.array([[0.14, 0.16], [0.12, 0.17]])  # Resizing overshoots even when clean.
+_MARK_SHARES = np.array([[0.17, 0.16], [0.12, 0.17]])  # Resizing overshoots even when clean.
 _CROSSTALK = np.array([0.25, 0.15])  # Clipping turns an overshoot in one into a shift of the other.
 
 

@@ -58,13 +58,20 @@ def objection(terrain: Terrain, inks: np.ndarray) -> str | None:
     # Edges and lettering stray from the inks too, but always within reach of clean ground.
     around = _box_sums(known)
     mostly_stray = share(2 * _box_sums(stray) > around)
-    groundless = share(10 * _box_sums(flat & ~stray) < around)
+    is_groundless = 10 * _box_sums(flat & ~stray) < around
+    groundless = share(is_groundless)
     background = (nearest == np.bincount(nearest[flat], minlength=1).argmax()) & ~stray
     shaded = share(flat & stray) / (share(flat & ~background) + 0.005)
-    if (
+    is_rough = (
         mostly_stray > 0.13
         or min(mostly_stray, groundless) > 0.085
         or (shaded > 0.25 and groundless > 0.01)
+    )
+    # The insides of shapes tell most. Line art has none, and a small photo on white has rough ones.
+    inside = 20 * _box_sums(background) < around
+    is_line_art = share(inside) < 0.006 and groundless <= 0.05
+    if (is_rough and not is_line_art) or share(inside & is_groundless) > 0.2 * (
+        share(inside) + 0.01
     ):
         return "it has shading or texture"
     return None
