@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import struct
 
 import numpy as np
@@ -76,6 +77,8 @@ def test_an_inks_number_is_its_name(name):
     [
         (b"#14305c\n\n#12345g\n", "Line 3 .*#12345g"),
         (b"#14305\n#ffffff", "Line 1 .*#14305"),
+        (b"ffffff 1430sc", "Line 1 .*1430sc"),
+        (b"Navy 1430sc\nffffff", "Line 1 .*1430sc"),
         (b"1430sc\nffffff", "Line 1 .*1430sc"),
         (b"#14305c\nnavy blue\n#fff", "Line 2 .*navy blue"),
         (b"#ff0000ff", "Line 1 .*opacity"),
@@ -204,3 +207,11 @@ def test_version_1_opens_whole():
 def test_json_that_we_cannot_follow_is_refused(change, message):
     with pytest.raises(PaletteError, match=message):
         parse_palette(json.dumps(json.loads(VERSION_1.read_bytes()) | change))
+
+
+def test_the_manuals_examples_are_read():
+    manual = (ROOT / "docs/palettes.md").read_text("utf-8")
+    typed, kept = map(parse_palette, re.findall(r"(?s)```\w*\n(.*?)```", manual))
+    assert codes(typed) == ["#14305c", "#da291c", "#ffffff", "#000000", "#00aa33"]
+    assert [entry.name for entry in typed.swatches] == ["Navy", "PMS 485C", "", "", "Leaf"]
+    assert (codes(kept), kept.scale) == (["#3c286e", "#f0f0f0"], (0, 4095))
