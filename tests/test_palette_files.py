@@ -33,6 +33,9 @@ def codes(palette):
         "hex\r14305c\rffffff\r00aa33",
         "['#14305c', '#ffffff', '#00aa33']",
         '["#14305c","#ffffff","#00aa33"]',
+        "# Brand colors, hex codes\n#14305c\n#fff\n#0a3",
+        "// Was #123456\nname,hex\n,14305c\n,fff\n,0a3",
+        "Job #42\n#14305c\n#fff\n#0a3",
         "0x14305c,0xFFFFFF,0x00aa33",
         "# Brand colors\n#14305c\n// paper\n#fff\n#0a3",
         "rgb(20, 48, 92)\nrgb(255 255 255)\nRGB(0,170,51)",
@@ -77,6 +80,8 @@ def test_an_inks_number_is_its_name(name):
     [
         (b"#14305c\n\n#12345g\n", "Line 3 .*#12345g"),
         (b"#14305\n#ffffff", "Line 1 .*#14305"),
+        (b"#12\n#ffffff", "Line 1 .*#12"),
+        (b"#ffffff #00", "Line 1 .*#00"),
         (b"ffffff 1430sc", "Line 1 .*1430sc"),
         (b"Navy 1430sc\nffffff", "Line 1 .*1430sc"),
         (b"1430sc\nffffff", "Line 1 .*1430sc"),

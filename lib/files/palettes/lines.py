@@ -72,10 +72,11 @@ def _named(line: str, cells: list[str]) -> list[Swatch]:
     """The clearest code is the color: "Bed 485C" is a name beside #da291c."""
     found = words(line)
     ranks = [_clarity(word, cells) for word in found]
-    has_name = not all(CODE.fullmatch(word) or _TYPO.fullmatch(word) for word in found)
+    has_name = not all(w[0] == "#" or CODE.fullmatch(w) or _TYPO.fullmatch(w) for w in found)
     is_clear = max(ranks) >= (2 if has_name else 3)
+    marked = r"#\w{3,}" if has_name else r"#\w+"  # "Ink #2" is a name.
     for word in found:
-        if re.fullmatch(r"#\w{3,}", word) or (not is_clear and _TYPO.fullmatch(word)):
+        if re.fullmatch(marked, word) or (not is_clear and _TYPO.fullmatch(word)):
             as_color(word)  # Refuses a code that went wrong.
     if not any(ranks):
         return []

@@ -22,6 +22,8 @@ def read(lines: list[str]) -> Palette:
 def _as_table(lines: list[str]) -> list[Swatch] | None:
     """What stands above a header is a title, even "Order 123456", unless it has a marked code."""
     for number, line in enumerate(lines, 1):
+        if is_comment(line):
+            continue
         with on_line(number, line):
             columns = table.header(_cells(line))
         if columns:
