@@ -17,6 +17,7 @@ MAX_COLORS = 256  # Labels are bytes, as in every indexed file format.
 MAX_CENTERS = 1024
 MAX_NAME = 200
 MAX_DISTANCE = 500.0  # Black to white is 442 in RGB, and less in the other spaces.
+HEX_CODE = re.compile(r"(?i)(#|0x)?([0-9a-f]{3}|[0-9a-f]{6})")  # Its mark, and its digits
 KINDS = "auto", "artwork", "photo"
 
 
@@ -27,8 +28,8 @@ class PaletteError(ValueError):
 def as_color(color: str | Sequence[int] | np.ndarray) -> Color:
     """From three whole numbers, or a hex code of three or six digits."""
     if isinstance(color, str):
-        if found := re.fullmatch(r"(?i)(?:#|0x)?([0-9a-f]{3}|[0-9a-f]{6})", color.strip()):
-            digits = found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1])
+        if found := HEX_CODE.fullmatch(color.strip()):
+            digits = found[2] if len(found[2]) == 6 else "".join(2 * digit for digit in found[2])
             return as_color(list(bytes.fromhex(digits)))
         if re.fullmatch(r"(?i)#?[0-9a-f]{8}", color.strip()):
             raise PaletteError("Eight digits hold an opacity, first or last. Leave those two out.")

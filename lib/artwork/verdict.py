@@ -68,11 +68,11 @@ def objection(terrain: Terrain, inks: np.ndarray) -> str | None:
         or (shaded > 0.25 and groundless > 0.01)
     )
     # The insides of shapes tell most. Line art has none, and a small photo on white has rough ones.
-    inside = 20 * _box_sums(background) < around
-    is_line_art = share(inside) < 0.006 and groundless <= 0.05
-    if (is_rough and not is_line_art) or share(inside & is_groundless) > 0.2 * (
-        share(inside) + 0.01
-    ):
+    is_inside = 20 * _box_sums(background) < around
+    inside = share(is_inside)
+    is_line_art = inside < 0.006 and groundless <= 0.05
+    has_rough_insides = share(is_inside & is_groundless) > 0.2 * (inside + 0.01)
+    if has_rough_insides or (is_rough and not is_line_art):
         return "it has shading or texture"
     return None
 

@@ -64,7 +64,7 @@ def _to_means(histogram: Histogram, palette: Palette) -> list[Swatch]:
         for center in idle:
             worst = (assign(points, moved).squares * points.weights).argmax()
             moved[center] = points.at([int(worst)])[0]
-        moved = lloyd.run("Refitting", moved, _TOLERANCE, _MAX_STEPS).last.copy()
+        moved = lloyd.run("Refitting", moved, _TOLERANCE, _MAX_STEPS).last
     pixels, rgb = assign(points, moved).pulls + 1e-9, space.to_rgb(moved)
     fitted = []
     for index, swatch in enumerate(palette.swatches):

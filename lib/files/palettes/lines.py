@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from lib.files.tables import unescaped
-from lib.palette import PaletteError, Swatch, as_color
+from lib.palette import HEX_CODE, PaletteError, Swatch, as_color
 
-CODE = re.compile(r"(?i)(#|0x)?([0-9a-f]{3}|[0-9a-f]{6})")
 # An unmarked code with a slip of the finger.
 _TYPO = re.compile(r"(?i)(?=.*\d)(?=(?:.*[0-9a-f]){4})[0-9a-z]{5,8}|(?=.*[a-f])(?=.*\d)[0-9a-f]{4}")
 _LONGEST_LINE = 10_000  # 256 codes on one line take a quarter of this.
@@ -36,7 +35,7 @@ def swatches_in(cells: list[str]) -> list[Swatch]:
     line = " ".join(cells)
     if calls := re.findall(r"(?i)rgb\(\s*(\d+)[\s,]+(\d+)[\s,]+(\d+)\s*\)", line):
         rest = re.sub(r"(?i)rgb\([^()]*\)", "", line)
-        if len(calls) == 1 and not any(map(CODE.fullmatch, words(rest))):
+        if len(calls) == 1 and not any(map(HEX_CODE.fullmatch, words(rest))):
             return [from_levels(list(calls[0]), rest.strip(" :=,"))]
         raise PaletteError("Put each rgb() color on a line of its own.")
 
@@ -46,10 +45,10 @@ def swatches_in(cells: list[str]) -> list[Swatch]:
     if len(numbers) == 3 and max(map(int, numbers)) <= 255:
         if all(len(word) == 3 for word in numbers) and len(set(numbers)) > 1 and not others:
             raise PaletteError("It may be three hex codes or one RGB color. Write # or rgb( ).")
-        if not any(word[0] == "#" or CODE.fullmatch(word) for word in others):
+        if not any(word[0] == "#" or HEX_CODE.fullmatch(word) for word in others):
             return [from_levels(numbers, " ".join(others))]
-    if not all(map(CODE.fullmatch, found)):
-        return _named(line, cells)
+    if not all(map(HEX_CODE.fullmatch, found)):
+        return _named(line, found, cells)
     if len(numbers) == len(others) == 1 and len(others[0]) > 4 and len(set(numbers[0])) > 1:
         raise PaletteError(f"Write #{numbers[0]} for a color, or PMS {numbers[0]} for a name.")
     return [Swatch(as_color(word)) for word in found]
@@ -68,11 +67,10 @@ def from_levels(levels: list[str], name: str) -> Swatch:
     return Swatch(as_color([int(level) for level in whole]), name)
 
 
-def _named(line: str, cells: list[str]) -> list[Swatch]:
+def _named(line: str, found: list[str], cells: list[str]) -> list[Swatch]:
     """The clearest code is the color: "Bed 485C" is a name beside #da291c."""
-    found = words(line)
     ranks = [_clarity(word, cells) for word in found]
-    has_name = not all(w[0] == "#" or CODE.fullmatch(w) or _TYPO.fullmatch(w) for w in found)
+    has_name = not all(w[0] == "#" or HEX_CODE.fullmatch(w) or _TYPO.fullmatch(w) for w in found)
     is_clear = max(ranks) >= (2 if has_name else 3)
     marked = r"#\w{3,}" if has_name else r"#\w+"  # "Ink #2" is a name.
     for word in found:
@@ -89,7 +87,7 @@ def _named(line: str, cells: list[str]) -> list[Swatch]:
 
 def _clarity(word: str, cells: list[str]) -> int:
     """How surely a word among others is a color, from 0 to 3."""
-    if not (code := CODE.fullmatch(word)):
+    if not (code := HEX_CODE.fullmatch(word)):
         return 0
     if code[1]:
         return 3

@@ -4,9 +4,9 @@ import csv
 import re
 from collections.abc import Iterator
 
-from lib.files.palettes.lines import CODE, from_levels, is_comment, on_line, words
+from lib.files.palettes.lines import from_levels, is_comment, on_line, words
 from lib.files.tables import unescaped
-from lib.palette import PaletteError, Swatch, as_color
+from lib.palette import HEX_CODE, PaletteError, Swatch, as_color
 
 _HEX_TITLE = r".*hex.*|html|(colou?r ?)?code"
 _COLOR_TITLE = r"colou?rs?|value"
@@ -17,8 +17,8 @@ Columns = dict[str, int]
 
 def header(cells: list[str]) -> Columns:
     """Which column holds what, if this row is a header. A lone title is none."""
-    titles = [cell.strip().lower().replace("_", " ") for cell in cells]
-    if sum(map(bool, titles)) < 2 or any(map(CODE.fullmatch, words(" ".join(titles)))):
+    titles = [cell.lower().replace("_", " ") for cell in cells]
+    if sum(map(bool, titles)) < 2 or any(map(HEX_CODE.fullmatch, words(" ".join(titles)))):
         return {}
 
     def find(pattern: str, *taken: int) -> int | None:

@@ -26,12 +26,13 @@ _LONGEST_SIDE = 400
 
 
 def show_player(key: str, run: Run[Result]) -> None:
-    if not run.wait("Running").stages:
+    result = run.wait("Running")
+    if not result.stages:
         st.info("This result took no iterations. Choose a count, and a method that iterates.")
         return
     mount("player", run.source.run(_film, run).wait("Drawing the frames"), key=key)
-    result = run.value()
-    crosses = ", and crosses refused seeds" * bool(isinstance(result, Quantized) and result.seeding)
+    has_seeds = isinstance(result, Quantized) and result.seeding
+    crosses = ", and crosses refused seeds" if has_seeds else ""
     st.caption(
         "This is the run as it was recorded, drawn on a small copy of the image. The colors are "
         f"seen from the side that shows the most. Diamonds are centers{crosses}."
