@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from skimage.color import deltaE_ciede2000, rgb2lab
 from sklearn.cluster import KMeans
 
-from lib import quantize
+from lib import load_image, quantize
 from lib.color.spaces import PERCEPTUAL
-from tests.helpers import color_set, noise, photo, squared_distances
+from tests.helpers import color_set, encoded, noise, photo, squared_distances
 
 
 def ciede2000(before, after):
@@ -46,6 +46,21 @@ def test_a_small_marker_keeps_its_color(name, marker, colors):
     rgb = photo(name, 1).copy()
     rgb[200:205, 300:305] = marker
     assert ciede2000(rgb[202, 302], quantize(rgb, colors).to_rgb()[202, 302]) < 3
+
+
+@pytest.mark.parametrize("colors", [7, 8])
+@pytest.mark.parametrize("quality", [60, 75])
+def test_a_dot_that_jpeg_smeared_keeps_its_color(quality, colors):
+    logo = Image.new("RGB", (1600, 1200), "white")
+    canvas = ImageDraw.Draw(logo)
+    canvas.ellipse((80, 80, 880, 880), (16, 42, 92))
+    canvas.polygon([(480, 200), (220, 700), (740, 700)], (255, 198, 2))
+    canvas.rectangle((960, 160, 1520, 520), (227, 31, 45))
+    canvas.text((120, 940), "Print and Copy", "black", font_size=180)
+    canvas.ellipse((1400, 680, 1446, 726), (0, 147, 75))
+    result = quantize(load_image(encoded(logo.reduce(4), "JPEG", quality=quality)), colors)
+    red, green, _ = result.to_rgb()[176, 356].astype(int)
+    assert green - red > 80
 
 
 def test_the_cat_keeps_its_green_eyes():

@@ -15,6 +15,7 @@ _ACCENT_ERROR = 6.0  # ΔE. A nearer palette color stands in well enough.
 _ACCENT_PIXELS = 8
 _CELL = 3.0  # ΔE. A clump is 3 cells wide, and its surroundings 5.
 _CLUMP_SHARE = 0.75  # Of the pixels in the surroundings. Evenly spread colors would give 0.22.
+_WIDE_CELL, _SMALL_MARK = 6.0, 200  # JPEG smears a mark of this few pixels over more colors.
 
 
 def pure_backgrounds(histogram: Histogram) -> np.ndarray:
@@ -39,7 +40,7 @@ def keep_accents(points: Points, centers: np.ndarray, fixed: int) -> tuple[np.nd
     An accent is a clump of colors far from the palette, with few colors around it. The thin tail
     of a cluster is far from the palette too, but more colors lie beside it than in it.
     """
-    clumps = _clumps(points)
+    clumps = points.where(_in_clump(points, _CELL) | _in_clump(points, _WIDE_CELL, _SMALL_MARK))
     while len(clumps) and 2 * fixed < len(centers):
         squares = assign(clumps, centers).squares
         urgency = np.where(squares > _ACCENT_ERROR**2, squares * np.log1p(clumps.weights), 0)
@@ -58,12 +59,12 @@ def keep_accents(points: Points, centers: np.ndarray, fixed: int) -> tuple[np.nd
     return centers, fixed
 
 
-def _clumps(points: Points) -> Points:
+def _in_clump(points: Points, cell: float, most_pixels: float = np.inf) -> np.ndarray:
     corner = points.coordinates.min(axis=1, keepdims=True)
-    cells = ((points.coordinates - corner) / _CELL).astype(np.intp)
+    cells = ((points.coordinates - corner) / cell).astype(np.intp)
     shape = tuple(cells.max(axis=1) + 1)
     places = np.ravel_multi_index(tuple(cells), shape)
     grid = np.bincount(places, points.weights, np.prod(shape)).reshape(shape)
     inner, outer = box_sums(grid, 1, axes=3), box_sums(grid, 2, axes=3)
-    is_clump = (inner >= _ACCENT_PIXELS) & (inner >= _CLUMP_SHARE * outer)
-    return points.where(is_clump.take(places))
+    is_clump = (inner >= _ACCENT_PIXELS) & (inner >= _CLUMP_SHARE * outer) & (inner <= most_pixels)
+    return is_clump.take(places)
