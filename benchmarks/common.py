@@ -13,7 +13,7 @@ from typing import TypeVar
 import numpy as np
 
 from lib import load_image
-from lib.files.decode import EXTENSIONS
+from lib.reading.decode import EXTENSIONS
 
 Value = TypeVar("Value")
 

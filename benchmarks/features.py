@@ -22,10 +22,10 @@ import lib
 from benchmarks.common import fewhue, print_versions, timed
 from benchmarks.drawings import KINDS, draw
 from lib import Picture, Result
+from lib.comparing.ma_table import compare
 from lib.mapping.analysis import Analysis
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.segmentation.methods import METHODS as SEGMENTERS
-from lib.teaching.ma_table import compare
 
 _INKS = ["#000000", "#ffffff", "#c83c28", "#14305c", "#e6c850", "#508c46"]
 _PALETTE = f"--palette {','.join(_INKS)}"

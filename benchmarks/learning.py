@@ -19,7 +19,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.common import folder_argument, print_versions
 from lib import Picture, apply_palette, learn_classes, load_image
-from lib.segmentation.learning import learn
+from lib.learning.classes import learn
 
 Pair = tuple[np.ndarray, np.ndarray]
 TAUGHT = 5

@@ -15,7 +15,7 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 
 from benchmarks.common import folder_argument, print_versions
 from lib import load_image, quantize
-from lib.files.svg import svg_bytes
+from lib.writing.svg import svg_bytes
 
 _SIDE, _ZOOM = 500, 4
 _WRONG = 10  # CIEDE2000

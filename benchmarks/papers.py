@@ -9,10 +9,10 @@ from sklearn.metrics.cluster import contingency_matrix
 from benchmarks.common import folder_argument, geometric_mean, images_in, timed
 from lib import Picture, quantize, segment
 from lib.clustering.counts import count_colors
+from lib.comparing.ma_table import PAPER_METHODS, compare
 from lib.mapping.analysis import Analysis
 from lib.segmentation.methods import METHODS
 from lib.segmentation.start import plain_start
-from lib.teaching.ma_table import PAPER_METHODS, compare
 
 
 def dong(rgb: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ import numpy as np
 import tifffile
 
 from lib import load_image, segment
-from lib.files.palettes import writer_for
+from lib.palettes import writer_for
 from lib.runtime.threads import WORKERS, spans
 
 _SIDE = 256

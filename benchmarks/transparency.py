@@ -15,7 +15,7 @@ from PIL import Image, ImageFilter, ImageOps
 
 from benchmarks.common import folder_argument, geometric_mean
 from lib import load_image, quantize
-from lib.files.save import png_bytes, result_png
+from lib.writing.save import png_bytes, result_png
 
 COLORS = 64
 MOST_SVGS = 16

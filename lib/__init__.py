@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     )
     from lib.color.munsell import munsell_to_rgb, nbs_distance, rgb_to_munsell
     from lib.color.notation import munsell_notation
-    from lib.files.films import save_films
-    from lib.files.load import load_image
-    from lib.files.palettes import load_palette, parse_palette, save_palette
-    from lib.files.plates import save_plates
-    from lib.files.save import save_image, save_labels
     from lib.model.palette import Palette, PaletteError, Swatch
     from lib.model.picture import ImageError, Picture
     from lib.model.result import Result
+    from lib.palettes import load_palette, parse_palette, save_palette
+    from lib.printing.films import save_films
+    from lib.printing.plates import save_plates
+    from lib.reading.load import load_image
+    from lib.writing.save import save_image, save_labels
 
 __version__ = "0.1.0"
 __all__ = [
@@ -69,11 +69,11 @@ _HOMES = (
     "model.result",
     "color.munsell",
     "color.notation",
-    "files.load",
-    "files.palettes",
-    "files.plates",
-    "files.save",
-    "files.films",
+    "reading.load",
+    "palettes",
+    "printing.plates",
+    "writing.save",
+    "printing.films",
     "api",
 )
 

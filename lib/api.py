@@ -9,12 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib.files.arrays import ImageLike, to_picture
-from lib.files.marks import Marks, MarksLike
-from lib.files.series import read_series
+from lib.learning.classes import learn
+from lib.learning.marks import Marks, MarksLike
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import despeckled
-from lib.mapping.projecting import reprojected
 from lib.measuring.areas import Row
 from lib.measuring.objects import ObjectOptions, number_objects, object_rows, with_object_sizes
 from lib.model.palette import DEFAULT_UNIT, Palette, PaletteLike
@@ -22,7 +20,9 @@ from lib.model.result import Result
 from lib.model.settings import DEFAULT_METHODS, Settings
 from lib.quantization.fit import fit_shared_colors
 from lib.quantization.refit import refit_palette
-from lib.segmentation.learning import learn
+from lib.reading.arrays import ImageLike, to_picture
+from lib.reading.projecting import reprojected
+from lib.reading.series import read_series
 from lib.workflow import measure_image, reduce_image
 
 

@@ -11,14 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from lib.clustering.settle import Fit
-from lib.files.bands import WHOLE, Selection
-from lib.files.load import load_image
-from lib.files.png import quick_png
-from lib.files.references import References
+from lib.learning.references import References
 from lib.mapping.adjustment import spread_in
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
-from lib.mapping.projecting import reprojected
 from lib.measuring.agreement import count_confusion, with_agreement
 from lib.measuring.areas import class_areas
 from lib.measuring.drift import with_drift
@@ -40,8 +36,12 @@ from lib.model.result import Result
 from lib.model.settings import Edit, Settings
 from lib.quantization.fit import fit_colors
 from lib.quantization.refit import refit_palette
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.load import load_image
+from lib.reading.projecting import reprojected
 from lib.segmentation.fit import fit_classes
 from lib.segmentation.sample import count_sample
+from lib.writing.png import quick_png
 
 _FITS = {"quantize": fit_colors, "segment": fit_classes}
 # For a list of colors, which does not say. Classes go by color alone, alike in every image.

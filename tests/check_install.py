@@ -13,7 +13,7 @@ from PIL import Image
 from benchmarks.server import serving
 from benchmarks.session import Session
 from lib.ui.page import PAGES
-from tests.helpers import ROOT, photo
+from tests.support.helpers import ROOT, photo
 
 
 def call(*command, folder=None):

@@ -12,7 +12,7 @@ from skimage.color import rgb2lab
 from lib import ImageError, quantize, segment
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.segmentation.methods import METHODS as SEGMENTERS
-from tests.helpers import ROOT, color_set, noise, photo
+from tests.support.helpers import ROOT, color_set, noise, photo
 
 
 @pytest.fixture(

@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from streamlit.testing.v1 import AppTest
 
-from tests.helpers import ROOT
+from tests.support.helpers import ROOT
 
 PRODUCT = [*ROOT.glob("lib/**/*.py"), *ROOT.glob("pages/*.py"), ROOT / "streamlit_app.py"]
 OURS = {"lib", "tests", "benchmarks"}

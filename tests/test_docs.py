@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import lib
-from tests.helpers import ROOT, photo
+from tests.support.helpers import ROOT, photo
 
 EXAMPLES = [
     pytest.param(code, id=f"{page}-{number}")

@@ -22,14 +22,14 @@ from lib import (
     segment,
 )
 from lib.clustering.counts import count_colors
-from lib.files.arrays import to_picture
-from lib.files.palettes import WRITERS
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
 from lib.model.settings import Edit, Settings
+from lib.palettes import WRITERS
 from lib.quantization.methods import METHODS
+from lib.reading.arrays import to_picture
 from lib.workflow import reduce_image
-from tests.helpers import color_set, noise, photo, squared_distances
+from tests.support.helpers import color_set, noise, photo, squared_distances
 
 LOGO = photo("logo", 1)
 CUT_OUT = np.dstack([photo(), np.tri(256, dtype=np.uint8) * 200])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lib.cli.console import complain
-from lib.files.limits import LIMIT_VARIABLE, LOCAL_MEGAPIXELS
+from lib.reading.limits import LIMIT_VARIABLE, LOCAL_MEGAPIXELS
 
 _LOCAL_UPLOAD_MEGABYTES = 2000
 
@@ -26,7 +26,7 @@ def run(options: argparse.Namespace, others: Sequence[str] = ()) -> int:
     import click  # noqa: PLC0415
     from streamlit.web.cli import main  # noqa: PLC0415  (no other command imports Streamlit)
 
-    from lib.teaching.warm_up import warm_up_in_background  # noqa: PLC0415
+    from lib.comparing.warm_up import warm_up_in_background  # noqa: PLC0415
 
     if not options.classroom:
         os.environ.setdefault(LIMIT_VARIABLE, str(LOCAL_MEGAPIXELS))

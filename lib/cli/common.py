@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lib.cli.console import tell
-from lib.files.atomic import check_replaceable
-from lib.files.bands import WHOLE, Selection
-from lib.files.load import load_image
 from lib.model.arguments import Scale
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError, Picture, as_picture
 from lib.model.projection import Projection, parse_bands
 from lib.model.settings import COUNT_RULES
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.load import load_image
 from lib.runtime.compiled import preparing_kernels
 from lib.runtime.progress import report
+from lib.writing.atomic import check_replaceable
 
 
 def add_image_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,13 +11,13 @@ from lib.cli.common import (
     selection,
 )
 from lib.cli.console import print_json, print_line, print_table
-from lib.files.atomic import write_files
+from lib.comparing.dong_table import paper_tables, time_against_size
+from lib.comparing.ma_table import compare, error_curve
+from lib.comparing.report import Study, report_html
+from lib.comparing.verdicts import who_won
 from lib.mapping.analysis import Analysis
 from lib.measuring.errors import SAMPLE_NOTE
-from lib.teaching.dong_table import paper_tables, time_against_size
-from lib.teaching.ma_table import compare, error_curve
-from lib.teaching.report import Study, report_html
-from lib.teaching.verdicts import who_won
+from lib.writing.atomic import write_files
 
 _MISSING = {"psnr": "exact", "ssim": "n/a"}
 

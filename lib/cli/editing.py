@@ -8,12 +8,12 @@ from typing import Any
 
 from lib.cli.common import count_argument, read_picture, selection
 from lib.cli.console import tell
-from lib.files.palettes import load_palette, parse_palette
 from lib.mapping.analysis import Analysis
 from lib.model.palette import Palette, PaletteError
 from lib.model.picture import Picture
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
+from lib.palettes import load_palette, parse_palette
 from lib.workflow import fit_image, reduce_image
 
 

@@ -4,13 +4,13 @@ from collections import Counter
 from pathlib import Path
 
 from lib.cli.console import tell
-from lib.files.bands import WHOLE, Selection
-from lib.files.decode import EXTENSIONS
-from lib.files.limits import pixel_limit
-from lib.files.load import count_pixels, load_image
-from lib.files.series import distinct_names
 from lib.model.arguments import Scale
 from lib.model.picture import ImageError, Picture, as_picture
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.decode import EXTENSIONS
+from lib.reading.limits import pixel_limit
+from lib.reading.load import count_pixels, load_image
+from lib.reading.series import distinct_names
 from lib.runtime.progress import report
 
 

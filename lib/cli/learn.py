@@ -15,13 +15,13 @@ from lib.cli.common import (
 )
 from lib.cli.console import print_json, print_line, print_table, tell
 from lib.cli.inputs import read_in_series
-from lib.files.marks import Marks
-from lib.files.palettes import save_palette
-from lib.files.series import on_one_scale
+from lib.learning.classes import ADJUSTMENT_CHOICES, learn
+from lib.learning.examples import Example
+from lib.learning.marks import Marks
 from lib.model.palette import DEFAULT_UNIT
 from lib.model.picture import ImageError
-from lib.segmentation.examples import Example
-from lib.segmentation.learning import ADJUSTMENT_CHOICES, learn
+from lib.palettes import save_palette
+from lib.reading.series import on_one_scale
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

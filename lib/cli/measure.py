@@ -18,9 +18,7 @@ from lib.cli.editing import add_palette_arguments, given_palette
 from lib.cli.inputs import find_images, pixels_in
 from lib.cli.references import pair_references
 from lib.cli.targets import name_targets, write_target
-from lib.files.atomic import write_files
-from lib.files.references import References
-from lib.files.tables import csv_bytes
+from lib.learning.references import References
 from lib.measuring.agreement import mean_agreement
 from lib.measuring.areas import Row, one_table, with_missing
 from lib.measuring.drift import FLAG
@@ -33,6 +31,8 @@ from lib.runtime.batch import Failure
 from lib.slides.scheduling import map_files
 from lib.slides.size import is_large_tiff
 from lib.workflow import measure_file
+from lib.writing.atomic import write_files
+from lib.writing.tables import csv_bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

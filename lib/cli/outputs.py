@@ -10,13 +10,13 @@ from lib.cli.common import check_folder, check_outputs
 from lib.cli.console import print_json, print_line, print_table, tell
 from lib.color.notation import munsell_notation
 from lib.color.srgb import to_hex
-from lib.files.atomic import write_files
-from lib.files.palettes import WRITERS, losses, writer_for
-from lib.files.plates import is_untouched_plate, write_plates
-from lib.files.save import check_image_extension, check_label_extension, label_bytes, result_bytes
 from lib.model.picture import Picture
 from lib.model.result import Result
+from lib.palettes import WRITERS, losses, writer_for
+from lib.printing.plates import is_untouched_plate, write_plates
 from lib.runtime.progress import report
+from lib.writing.atomic import write_files
+from lib.writing.save import check_image_extension, check_label_extension, label_bytes, result_bytes
 
 
 class _Output(argparse.Action):

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lib.mapping.paper import without_paper
 from lib.model.palette import as_color
 from lib.model.result import Result
+from lib.printing.paper import without_paper
 
 if TYPE_CHECKING:
-    from lib.files.films import Press
+    from lib.printing.films import Press
 
 
 def add_print_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,13 +41,13 @@ def printed(options: argparse.Namespace, result: Result) -> Result:
 
 
 def film_bytes(options: argparse.Namespace, result: Result) -> bytes:
-    from lib.files.films import films_pdf  # noqa: PLC0415 (Most commands write no PDF.)
+    from lib.printing.films import films_pdf  # noqa: PLC0415 (Most commands write no PDF.)
 
     return films_pdf(result, _press(options))
 
 
 def _press(options: argparse.Namespace) -> "Press":
-    from lib.files.films import Press, check_films_extension  # noqa: PLC0415
+    from lib.printing.films import Press, check_films_extension  # noqa: PLC0415
 
     check_films_extension(options.films.suffix)
     if options.width is None:

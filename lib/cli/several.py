@@ -13,17 +13,17 @@ from lib.cli.common import check_folder, check_outputs, selection
 from lib.cli.console import complain, explain, print_json, print_table, tell
 from lib.cli.inputs import find_images, pixels_in, read_in_series
 from lib.cli.targets import name_targets, write_target
-from lib.files.atomic import write_files
-from lib.files.bands import Selection
-from lib.files.decode import EXTENSIONS
-from lib.files.load import load_image
-from lib.files.palettes import losses, writer_for
-from lib.files.series import on_one_scale
 from lib.model.palette import Palette
 from lib.model.picture import ImageError, Picture
 from lib.model.settings import Settings
+from lib.palettes import losses, writer_for
 from lib.quantization.fit import fit_shared_colors
+from lib.reading.bands import Selection
+from lib.reading.decode import EXTENSIONS
+from lib.reading.load import load_image
+from lib.reading.series import on_one_scale
 from lib.runtime.batch import map_images
+from lib.writing.atomic import write_files
 
 FORMATS = "png", "gif", "webp", "tif", "svg", "pdf"
 

@@ -6,16 +6,16 @@ from pathlib import Path
 from lib.cli import editing, outputs
 from lib.cli.common import selection
 from lib.cli.console import tell
-from lib.files.bands import Selection
-from lib.files.load import load_image
-from lib.files.palettes import losses, writer_for
-from lib.files.series import covering_scale
 from lib.measuring.measurement import Measurement
 from lib.measuring.objects import ObjectOptions
 from lib.model.arguments import Scale
 from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.settings import Settings
+from lib.palettes import losses, writer_for
+from lib.reading.bands import Selection
+from lib.reading.load import load_image
+from lib.reading.series import covering_scale
 from lib.runtime.batch import Failure
 from lib.segmentation.methods import METHODS
 from lib.slides.labeling import palette_obstacle

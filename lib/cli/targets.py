@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from lib.cli.console import complain, explain
-from lib.files.atomic import write_files
+from lib.writing.atomic import write_files
 
 
 def name_targets(images: list[Path], folder: Path, extension: str) -> dict[Path, Path]:

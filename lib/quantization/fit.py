@@ -11,7 +11,6 @@ from lib.artwork.inks import MAX_INKS
 from lib.clustering.settle import Fit
 from lib.color.srgb import to_bytes
 from lib.mapping.analysis import Analysis
-from lib.mapping.projecting import reprojected
 from lib.model.arguments import choose
 from lib.model.palette import Palette
 from lib.model.picture import Picture
@@ -22,6 +21,7 @@ from lib.quantization.inks import Inks
 from lib.quantization.methods import METHODS
 from lib.quantization.photo_rule import fit_count, search_count
 from lib.quantization.training import TrainingSet
+from lib.reading.projecting import reprojected
 
 
 def fit_colors(analysis: Analysis, settings: Settings) -> Fit:

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 from tifffile import TiffFrame, TiffPage
 
-from lib.files.bands import WHOLE, Selection
-from lib.files.raster import Raster, Tags
-from lib.files.tiff import block_reader, main_page, read_main_page
 from lib.model.picture import ImageError, Window
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.raster import Raster, Tags
+from lib.reading.tiff import block_reader, main_page, read_main_page
 from lib.runtime.threads import spans
 
 BLOCK_PIXELS = 2**22

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from lib.files.bands import WHOLE, Selection
 from lib.mapping.adjustment import spread_in
 from lib.mapping.analysis import Analysis
 from lib.measuring.areas import area_rows
@@ -14,6 +13,7 @@ from lib.model.arguments import Scale
 from lib.model.palette import Palette
 from lib.model.pixel_size import PixelSize
 from lib.model.settings import Settings
+from lib.reading.bands import WHOLE, Selection
 from lib.slides.labeling import Labeler, palette_obstacle
 from lib.slides.objects import slide_object_rows
 from lib.slides.size import is_large_tiff

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from lib.files.bands import WHOLE, Selection
-from lib.files.series import Scaled, map_on_one_scale
 from lib.model.arguments import Scale
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.series import Scaled, map_on_one_scale
 from lib.runtime.batch import Failure
 from lib.slides.cluster import Cluster, ClusterError, connect
 

@@ -10,17 +10,17 @@ from typing import BinaryIO
 import numpy as np
 
 from lib.clustering.settle import Fit
-from lib.files.atomic import drafting
-from lib.files.geotiff import geo_tags, label_options, palette_options
-from lib.files.save import class_numbers
 from lib.mapping.analysis import Analysis
 from lib.model.palette import Palette
 from lib.model.result import Result
 from lib.model.settings import Settings
+from lib.reading.geotiff import geo_tags, label_options, palette_options
 from lib.segmentation.fit import fit_counts, fit_sample
 from lib.slides.labeling import Labeler, count_slide
 from lib.slides.slide import Slide
 from lib.slides.writing import TileWriter
+from lib.writing.atomic import drafting
+from lib.writing.save import class_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

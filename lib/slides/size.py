@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from lib.files.decode import TIFF_SIGNATURES
-from lib.files.limits import pixel_limit
-from lib.files.load import explaining_failures
 from lib.model.picture import ImageError
+from lib.reading.decode import TIFF_SIGNATURES
+from lib.reading.limits import pixel_limit
+from lib.reading.load import explaining_failures
 from lib.runtime.batch import PIXELS_AT_ONCE
 
 
@@ -17,7 +17,7 @@ def is_large_tiff(path: Path) -> bool:
         with explaining_failures(), path.open("rb") as stream:
             if not stream.read(4).startswith(TIFF_SIGNATURES):
                 return False
-            from lib.files.tiff import full_page  # noqa: PLC0415
+            from lib.reading.tiff import full_page  # noqa: PLC0415
 
             page = full_page(stream)
     except ImageError:

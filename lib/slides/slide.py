@@ -9,7 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from lib.files.bands import (
+from lib.model.arguments import Scale
+from lib.model.picture import ImageError, Picture, Window
+from lib.model.projection import SHOWN_BANDS
+from lib.reading.bands import (
     WHOLE,
     Selection,
     empty_bands,
@@ -17,14 +20,11 @@ from lib.files.bands import (
     render_selected,
     without_empty_bands,
 )
-from lib.files.depth import UNIT_SCALE, find_scale, is_mask_scale
-from lib.files.limits import pixel_limit
-from lib.files.load import explaining_failures, upright_srgb
-from lib.files.raster import Raster, render
-from lib.files.tiff import mask_page
-from lib.model.arguments import Scale
-from lib.model.picture import ImageError, Picture, Window
-from lib.model.projection import SHOWN_BANDS
+from lib.reading.depth import UNIT_SCALE, find_scale, is_mask_scale
+from lib.reading.limits import pixel_limit
+from lib.reading.load import explaining_failures, upright_srgb
+from lib.reading.raster import Raster, render
+from lib.reading.tiff import mask_page
 from lib.runtime.batch import PIXELS_AT_ONCE
 from lib.runtime.progress import report
 from lib.runtime.threads import WORKERS

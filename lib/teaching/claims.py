@@ -9,13 +9,8 @@ import numpy as np
 
 from lib.color.munsell import SIMILAR_NBS
 from lib.color.spaces import MUNSELL
-from lib.mapping.analysis import Analysis
-from lib.model.picture import Picture
-from lib.runtime.compiled import frozen
-from lib.segmentation.conventional import nearest_centers
-from lib.segmentation.lookup import labeler
-from lib.teaching import dong_table, ma_table
-from lib.teaching.verdicts import (
+from lib.comparing import dong_table, ma_table
+from lib.comparing.verdicts import (
     NBS,
     SPEED_MARGIN,
     SQUARED,
@@ -25,6 +20,11 @@ from lib.teaching.verdicts import (
     is_faster,
     is_less,
 )
+from lib.mapping.analysis import Analysis
+from lib.model.picture import Picture
+from lib.runtime.compiled import frozen
+from lib.segmentation.conventional import nearest_centers
+from lib.segmentation.lookup import labeler
 
 # The papers put no numbers on these words, so the bars are ours. The page shows them.
 _UNDAMAGED_SHARE = 0.9

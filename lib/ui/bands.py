@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lib.files.bands import Selection
+from lib.reading.bands import Selection
 from lib.ui import tab
 from lib.ui.source import Source
 

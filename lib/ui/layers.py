@@ -8,7 +8,6 @@ from plotly.colors import hex_to_rgb, sequential
 
 from lib.clustering.counts import count_colors
 from lib.color.srgb import luminance, to_bytes
-from lib.files.save import labeled_image
 from lib.measuring.errors import nbs_errors
 from lib.measuring.numbered import numbered_outlines
 from lib.measuring.objects import ObjectMap, ObjectOptions, map_objects
@@ -17,6 +16,7 @@ from lib.model.picture import Picture, Window
 from lib.model.result import Result
 from lib.runtime.threads import parallel_map, spans
 from lib.ui.source import Run
+from lib.writing.save import labeled_image
 
 Layer = Callable[[Window], Image.Image]
 

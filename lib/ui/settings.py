@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from lib.color.munsell import SIMILAR_NBS
-from lib.files.samples import SAMPLE_TITLES
 from lib.model.arguments import Scale, check_scale
 from lib.model.palette import MAX_COLORS, MAX_DISTANCE, MAX_SPECK
 from lib.model.settings import (
@@ -20,6 +19,7 @@ from lib.model.settings import (
     Settings,
 )
 from lib.quantization import methods as quantization
+from lib.reading.samples import SAMPLE_TITLES
 from lib.segmentation import methods as segmentation
 from lib.teaching.glossary import explain
 from lib.ui import links

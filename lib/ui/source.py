@@ -13,11 +13,6 @@ from functools import cache, partial
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
-from lib.files.bands import WHOLE, Selection
-from lib.files.depth import is_mask_scale
-from lib.files.load import count_pixels, load_image
-from lib.files.names import safe_name
-from lib.files.samples import sample_bytes
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
 from lib.model.arguments import Scale
@@ -25,11 +20,16 @@ from lib.model.picture import Picture
 from lib.model.projection import Projection
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.depth import is_mask_scale
+from lib.reading.load import count_pixels, load_image
+from lib.reading.samples import sample_bytes
 from lib.ui.busy import busy, computing
 from lib.ui.server import PIXEL_LIMIT, SAMPLE_STORE, STORE
 from lib.ui.server.owner import session_owner
 from lib.ui.server.store import Key
 from lib.workflow import reduce_image
+from lib.writing.names import safe_name
 
 Value = TypeVar("Value", covariant=True)  # noqa: PLC0105
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from lib.files.save import labeled_image
 from lib.mapping.analysis import Analysis
 from lib.teaching.counting import Reduced, fewest_within, reductions
 from lib.teaching.experiments import thumbnail
@@ -13,6 +12,7 @@ from lib.ui.text import counted
 from lib.ui.widgets.component import encode
 from lib.ui.widgets.experiment import COPY_SIDE, every_step, picture_url, show_experiment
 from lib.ui.widgets.still import data_url
+from lib.writing.save import labeled_image
 
 TOLERANCE = replace(settings.TOLERANCE, key="lesson.tolerance", label="The error you accept (NBS)")
 

@@ -5,7 +5,6 @@ import streamlit as st
 from lib.clustering.nearest import label_colors
 from lib.color.spaces import RGB
 from lib.color.srgb import to_bytes
-from lib.files.save import labeled_image
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.model.record import Stage
@@ -19,6 +18,7 @@ from lib.ui.widgets.component import encode
 from lib.ui.widgets.experiment import COPY_SIDE, every_step, picture_url, show_experiment
 from lib.ui.widgets.setting import Number
 from lib.ui.widgets.still import data_url
+from lib.writing.save import labeled_image
 
 START = Number("start", "Random start", 1, (1, STARTS), 1)
 

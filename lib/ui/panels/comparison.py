@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lib.files.samples import SAMPLE_TITLES
-from lib.files.series import distinct_names
-from lib.files.tables import csv_bytes
+from lib.comparing import dong_table, ma_table, published, scoreboard
+from lib.comparing.report import Study, report_html
+from lib.comparing.scoreboard import Comparison
+from lib.comparing.verdicts import who_won
 from lib.quantization.methods import METHODS
-from lib.teaching import dong_table, ma_table, published, scoreboard
+from lib.reading.samples import SAMPLE_TITLES
+from lib.reading.series import distinct_names
 from lib.teaching.glossary import explain
-from lib.teaching.report import Study, report_html
-from lib.teaching.scoreboard import Comparison
-from lib.teaching.verdicts import who_won
 from lib.ui import links, settings
 from lib.ui.charts.frame import figure, series, show_chart
 from lib.ui.charts.statistics import error_against_count
@@ -23,6 +22,7 @@ from lib.ui.widgets.gallery import show_gallery
 from lib.ui.widgets.picker import choose_more_images
 from lib.ui.widgets.setting import Choice, Several
 from lib.ui.widgets.table import show_table
+from lib.writing.tables import csv_bytes
 
 MEASURE = Choice("measure", "Error", "nbs", ma_table.CURVE_MEASURES)
 _RULE = Choice(

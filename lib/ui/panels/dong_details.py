@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from lib.files.save import labeled_image
+from lib.comparing import published, scoreboard
+from lib.comparing.dong_table import REPEATS, Entry, compare_segmentations, table_settings
 from lib.mapping.analysis import Analysis
 from lib.segmentation.methods import METHODS
 from lib.segmentation.pyramid import SHRINK, upper_layer
-from lib.teaching import published, scoreboard
-from lib.teaching.dong_table import REPEATS, Entry, compare_segmentations, table_settings
 from lib.teaching.glossary import explain
 from lib.ui import layers, settings
 from lib.ui.panels.segmentation import compile_method
@@ -19,6 +18,7 @@ from lib.ui.text import counted
 from lib.ui.widgets.player import show_player
 from lib.ui.widgets.still import show_still
 from lib.ui.widgets.table import show_table
+from lib.writing.save import labeled_image
 
 _BIG_JOB = 8_000_000  # Pixels times clusters; about a quarter of a second.
 _QUICK_CLUSTERS = 12  # With more, the pyramid takes many steps too.

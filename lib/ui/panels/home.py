@@ -5,9 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from lib.files.samples import SAMPLE_TITLES
-from lib.files.save import result_png
 from lib.model.settings import Settings
+from lib.reading.samples import SAMPLE_TITLES
 from lib.ui import layers
 from lib.ui.page import PAGES, link_to, working
 from lib.ui.panels.quantization import run_quantize
@@ -17,6 +16,7 @@ from lib.ui.widgets.picker import choose_image, describe_image
 from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workspace.editor import show_strip
 from lib.ui.workspace.layout import open_layout
+from lib.writing.save import result_png
 
 _PURPOSES = {
     "Quantization": "Find an image's palette, and how many colors it needs.",

@@ -5,8 +5,6 @@ from functools import partial
 
 import streamlit as st
 
-from lib.files.series import distinct_names, on_one_scale
-from lib.files.tables import csv_bytes
 from lib.mapping.analysis import Analysis
 from lib.measuring.areas import Row, one_table, with_missing, with_names
 from lib.measuring.drift import FLAG
@@ -18,6 +16,7 @@ from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.pixel_size import PIXEL_SIZE_RANGE
 from lib.model.settings import Settings
+from lib.reading.series import distinct_names, on_one_scale
 from lib.ui.busy import in_turn
 from lib.ui.charts.batch import areas_by_image
 from lib.ui.charts.frame import hexes, show_chart
@@ -31,6 +30,7 @@ from lib.ui.widgets.thumbnails import show_thumbnails
 from lib.ui.widgets.uploads import show_failure
 from lib.ui.workspace import pixel_size
 from lib.workflow import measure_image
+from lib.writing.tables import csv_bytes
 
 _MOST_ROWS_SHOWN = 400
 _GALLERY_SIZE, _THUMBNAIL_SIDE = 12, 256

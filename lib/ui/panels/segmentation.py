@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from lib.comparing.warm_up import warm_up_segment
 from lib.measuring.overlay import original, overlay, overlay_colors
 from lib.model.settings import Settings
 from lib.segmentation.methods import METHODS
-from lib.teaching.warm_up import warm_up_segment
 from lib.ui import layers, settings
 from lib.ui.busy import busy
 from lib.ui.charts.frame import show_chart

@@ -2,7 +2,7 @@
 
 import sys
 
-from lib.files.limits import PUBLIC_MEGAPIXELS, pixel_limit
+from lib.reading.limits import PUBLIC_MEGAPIXELS, pixel_limit
 from lib.ui.server.heap import limit_heaps
 from lib.ui.server.store import Store
 from lib.ui.server.turns import Turnstile

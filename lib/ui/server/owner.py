@@ -4,7 +4,7 @@ import uuid
 
 import streamlit as st
 
-from lib.teaching.warm_up import warm_up_in_background
+from lib.comparing.warm_up import warm_up_in_background
 from lib.ui.server import STORE
 from lib.ui.server.heap import trim_heaps
 

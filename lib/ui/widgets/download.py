@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from lib.files.names import safe_name
 from lib.ui.server import TURNSTILE
 from lib.ui.source import Run
 from lib.ui.widgets.component import encode, mount
+from lib.writing.names import safe_name
 
 
 def download(

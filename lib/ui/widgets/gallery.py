@@ -1,7 +1,7 @@
 """An original among its results, with one zoom for all. The browser draws the differences."""
 
+from lib.comparing import ma_table, scoreboard
 from lib.model.picture import Picture
-from lib.teaching import ma_table, scoreboard
 from lib.ui.source import Run
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from lib.files.decode import FORMAT_NAMES
-from lib.files.series import distinct_names
+from lib.reading.decode import FORMAT_NAMES
+from lib.reading.series import distinct_names
 from lib.ui import links, settings, tab
 from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import Source

@@ -7,7 +7,6 @@ import streamlit as st
 
 from lib.clustering.nearest import label_colors
 from lib.color.srgb import to_bytes
-from lib.files.save import labeled_image
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.model.result import Result
@@ -19,6 +18,7 @@ from lib.ui.charts.munsell import color_cloud
 from lib.ui.source import Run
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
+from lib.writing.save import labeled_image
 
 _PIXELS_IN_ALL = 8_000_000  # A long run gets smaller frames.
 _LONGEST_SIDE = 400

@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 from PIL import Image
 
-from lib.files.png import quick_png
+from lib.writing.png import quick_png
 
 
 def data_url(image: Image.Image) -> str:

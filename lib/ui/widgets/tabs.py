@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from lib.files.names import safe_name
 from lib.ui import links
+from lib.writing.names import safe_name
 
 
 def lazy_tabs(key: str, panels: dict[str, Callable[[], None]]) -> None:

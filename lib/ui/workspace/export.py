@@ -9,18 +9,18 @@ from typing import Any
 import streamlit as st
 from PIL import Image
 
-from lib.files.palettes import WRITERS, losses
-from lib.files.plates import plate_files
-from lib.files.save import label_bytes, mask_files, result_bytes, result_png, zip_bytes
-from lib.mapping.paper import printed_entries
 from lib.model.result import Result
 from lib.outlines.borders import why_no_outlines
+from lib.palettes import WRITERS, losses
+from lib.printing.paper import printed_entries
+from lib.printing.plates import plate_files
 from lib.ui.text import escaped
 from lib.ui.widgets.download import download, hold_downloads
 from lib.ui.widgets.still import data_url
 from lib.ui.workspace import pixel_size
 from lib.ui.workspace.printing import Printing
 from lib.ui.workspace.state import Workspace
+from lib.writing.save import label_bytes, mask_files, result_bytes, result_png, zip_bytes
 
 _PREVIEW_SIDE = 128
 _MOST_PREVIEWS = 24

@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+from lib.learning.strokes import PaintedClass, Painting, Stroke
 from lib.model.palette import Palette, PaletteError
 from lib.model.settings import Edit, Settings
-from lib.segmentation.strokes import PaintedClass, Painting, Stroke
 from lib.ui import tab
 
 ALL_IMAGES = "painted"  # In place of a digest. Painted classes belong to no one image.

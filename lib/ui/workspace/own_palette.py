@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lib.files.palettes import load_palette, parse_palette
 from lib.model.palette import Palette, PaletteError
 from lib.model.picture import ImageError
 from lib.model.settings import Settings
+from lib.palettes import load_palette, parse_palette
 from lib.ui import settings, tab
 from lib.ui.source import Source
 from lib.ui.text import escaped

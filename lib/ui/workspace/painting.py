@@ -6,14 +6,9 @@ import numpy as np
 import streamlit as st
 
 from lib.color.srgb import to_hex
-from lib.files.samples import PAINTED_SAMPLE, SAMPLE_STROKES
-from lib.files.series import on_one_scale
-from lib.model.arguments import Scale
-from lib.model.palette import as_color
-from lib.model.picture import ImageError
-from lib.segmentation.examples import Example
-from lib.segmentation.learning import ADJUSTMENT_CHOICES, Learned, learn
-from lib.segmentation.strokes import (
+from lib.learning.classes import ADJUSTMENT_CHOICES, Learned, learn
+from lib.learning.examples import Example
+from lib.learning.strokes import (
     MAX_CLASSES,
     PaintedClass,
     Painting,
@@ -21,6 +16,11 @@ from lib.segmentation.strokes import (
     example_of,
     marks_left,
 )
+from lib.model.arguments import Scale
+from lib.model.palette import as_color
+from lib.model.picture import ImageError
+from lib.reading.samples import PAINTED_SAMPLE, SAMPLE_STROKES
+from lib.reading.series import on_one_scale
 from lib.ui.busy import busy
 from lib.ui.source import Source
 from lib.ui.text import counted, escaped, literal

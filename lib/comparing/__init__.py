@@ -1,0 +1,1 @@
+"""The papers' tables, the scoreboard and the report."""

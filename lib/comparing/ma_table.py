@@ -1,0 +1,113 @@
+"""Ma's Table 1, measured: every quantization method at one number of colors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from lib.comparing.warm_up import warm_up_quantize
+from lib.mapping.analysis import Analysis
+from lib.measuring.errors import (
+    Errors,
+    measure_color_errors,
+    measure_errors,
+    sampled_ciede2000,
+    sampled_ssim,
+)
+from lib.model.picture import Picture
+from lib.model.settings import Settings
+from lib.quantization.methods import METHODS
+from lib.runtime.progress import report
+from lib.workflow import fit_image, reduce_image
+from lib.writing.save import labeled_image
+
+PAPER_METHODS = "octree", "fuzzy-c-means", "kernel-fuzzy"
+CURVE_COUNTS = 2, 4, 8, 16, 32, 64, 128
+CURVE_PIXELS = 20_000
+CURVE_MEASURES = {"nbs": "Mean NBS", "squared": "Squared RGB (eq. 17)"}  # Fields of `Errors`.
+PREVIEW_SIDE = 800
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One method's result. Only a small `preview` of its labels is kept, to save memory."""
+
+    method: str
+    palette: np.ndarray
+    preview: np.ndarray
+    preview_alpha: np.ndarray | None
+    errors: Errors
+    ciede2000: float
+    ssim: float
+    seconds: float
+
+    def image(self) -> Image.Image:
+        return labeled_image(self.preview, self.palette, self.preview_alpha)
+
+    def row(self) -> dict[str, str | int | float | None]:
+        """None stands for the PSNR of an exact result, and the SSIM of too small an image."""
+        return {
+            "method": self.method,
+            "colors": len(self.palette),
+            "squared_error": self.errors.squared,
+            "psnr": self.errors.psnr if self.errors.squared else None,
+            "nbs": self.errors.nbs,
+            "ciede2000": self.ciede2000,
+            "ssim": None if np.isnan(self.ssim) else self.ssim,
+            "seconds": self.seconds,
+        }
+
+
+def compare(
+    analysis: Analysis, colors: int | str = "auto", methods: tuple[str, ...] = tuple(METHODS)
+) -> list[Entry]:
+    """As in the paper, the kernel method settles the count and every method gets the same."""
+    if isinstance(colors, str):
+        settings = Settings(colors=colors, method="kernel-fuzzy")
+        colors = len(fit_image(analysis, settings).palette)
+    return [_measure(analysis, colors, method) for method in methods]
+
+
+def original_preview(picture: Picture) -> Image.Image:
+    """The pixels that each entry's preview stands for."""
+    part = picture.crop(picture.window(PREVIEW_SIDE))
+    if part.alpha is None:
+        return Image.fromarray(part.rgb)
+    return Image.fromarray(np.dstack([part.rgb * (part.alpha > 0)[..., None], part.alpha]))
+
+
+def error_curve(
+    picture: Picture, method: str, counts: tuple[int, ...] = CURVE_COUNTS
+) -> list[Errors]:
+    """The errors at each count, fitted and measured on a sample of the pixels."""
+    sample = Analysis(Picture(picture.flat()[0][picture.sample(CURVE_PIXELS)][None]))
+    results = (
+        reduce_image(sample, Settings(colors=count, method=method, kind="photo"))
+        for count in counts
+    )
+    return [measure_errors(sample.picture, result) for result in results]
+
+
+def _measure(analysis: Analysis, count: int, method: str) -> Entry:
+    report(f"Running {METHODS[method].title}")
+    warm_up_quantize(method)
+    picture = analysis.picture
+    settings = Settings(colors=count, method=method, kind="photo")
+    # The app opens on Ma's method, so that result may be there already, with the time that it took.
+    steps = analysis if method == "kernel-fuzzy" else analysis.afresh()
+    result, color_labels = reduce_image(steps, settings), fit_image(steps, settings).color_labels
+    if picture.alpha is None and color_labels is not None:
+        errors = measure_color_errors(steps.counts, color_labels, result.palette)
+    else:
+        errors = measure_errors(picture, result)
+    window = picture.window(PREVIEW_SIDE)
+    return Entry(
+        method,
+        result.palette,
+        result.labels[window].copy(),
+        None if picture.alpha is None else picture.alpha[window].copy(),
+        errors,
+        sampled_ciede2000(picture, result),
+        sampled_ssim(picture, result),
+        result.seconds,
+    )

@@ -1,1 +1,0 @@
-"""Images and palettes, in and out."""

@@ -1,0 +1,167 @@
+"""What learning keeps of a marked image. It is small, so any number of images can be learned."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lib.clustering.counts import count_colors
+from lib.clustering.points import Points
+from lib.color.spaces import RGB
+from lib.mapping.adjustment import find_curves, summary, through
+from lib.model.palette import ADJUSTMENTS, MAX_COLORS
+from lib.model.picture import ImageError, Picture, Window, as_picture
+from lib.model.projection import Projection
+from lib.reading.projecting import SAMPLE_SIZE, band_sample, discriminant_projection, mixed
+
+BLOCKS = 3  # The marks of each class are cut into this many, to be left out in turn.
+_PATCH_SIDE = 512
+
+Blocks = dict[tuple[int, int], Points]
+
+
+@dataclass(frozen=True, eq=False)
+class BandValues:
+    """An example's pixels in all of many bands, since the marks of all images choose the axes."""
+
+    blocks: dict[tuple[int, int], np.ndarray]
+    whole: np.ndarray
+    patch: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A marked image, reduced.
+
+    Attributes
+    ----------
+    blocks : the colors under the marks, by (class from 0, block)
+    colors : those of the whole image
+    curves : the whole image's, for each adjustment
+    patch, marks : the part of the image with most marks, for trying speck sizes
+    """
+
+    blocks: Blocks
+    colors: Points
+    curves: dict[str, np.ndarray | None]
+    patch: Picture
+    marks: np.ndarray
+    scale: tuple[float, float] | None
+    projection: Projection | None = None
+    values: BandValues | None = None
+
+    @classmethod
+    def of(cls, picture: Picture, marks: ArrayLike) -> "Example":
+        picture = as_picture(picture)
+        marks = _checked(marks, picture)
+        counts, blocks, samples, marked = count_colors(picture), {}, picture.samples, {}
+        is_used = np.zeros(MAX_COLORS + 1, bool)
+        is_used[marks] = True
+        for index in np.flatnonzero(is_used[1:]).tolist():
+            is_marked = marks == index + 1
+            for block, window in enumerate(_bands(is_marked)):
+                if len(pixels := picture.rgb[window][is_marked[window]]):
+                    blocks[index, block] = _points(pixels[None])
+                    if samples is not None:
+                        step = -(-len(pixels) * BLOCKS // SAMPLE_SIZE)
+                        marked[index, block] = samples[window][is_marked[window]][::step].copy()
+        window = _most_marked(marks)
+        patch = picture.crop(window)
+        values = None
+        if samples is not None:
+            whole = band_sample(samples, picture.solid()).astype(samples.dtype)
+            values = BandValues(marked, whole, samples[window].copy())
+        return cls(
+            blocks,
+            Points.of(*summary(counts), RGB),
+            {name: find_curves(name, counts) for name in ADJUSTMENTS},
+            Picture(patch.rgb.copy(), None if patch.alpha is None else patch.alpha.copy()),
+            marks[window].copy(),
+            picture.scale,
+            picture.projection,
+            values,
+        )
+
+    def through(self, projection: Projection) -> "Example":
+        assert self.values is not None
+        counts = count_colors(Picture(mixed(self.values.whole[None], projection)[0]))
+        return replace(
+            self,
+            blocks={
+                key: _points(mixed(values[None], projection)[0])
+                for key, values in self.values.blocks.items()
+            },
+            colors=Points.of(*summary(counts), RGB),
+            curves={name: find_curves(name, counts) for name in ADJUSTMENTS},
+            patch=replace(self.patch, rgb=mixed(self.values.patch, projection)[0]),
+            projection=projection,
+        )
+
+    def adjusted(self, adjustment: str) -> Blocks:
+        curves = self.curves[adjustment]
+        return {
+            key: Points.of(through(curves, points.coordinates), points.weights, RGB)
+            for key, points in self.blocks.items()
+        }
+
+
+def on_one_projection(examples: list[Example]) -> list[Example]:
+    """Images of many bands go along the axes that best part their classes. Others stay."""
+    projections = [example.projection for example in examples]
+    if len({own and (own.count, own.bands) for own in projections}) > 1:
+        kinds = sorted({str(own or "up to three bands") for own in projections})
+        raise ImageError(f"The marked images have different bands: {'; '.join(kinds)}.")
+    kept = [example.values for example in examples if example.values]
+    if not kept or projections[0] is None:
+        return examples
+    classes: dict[int, list[np.ndarray]] = {}
+    for own in kept:
+        for (index, _), values in own.blocks.items():
+            classes.setdefault(index, []).append(values)
+    step = len(kept)  # So that all the images together give one sample's worth.
+    projection = discriminant_projection(
+        np.vstack([own.whole[::step] for own in kept], dtype=float),
+        [np.nan_to_num(np.vstack(parts, dtype=float)) for parts in classes.values()],
+        projections[0],
+    )
+    return [example.through(projection) for example in examples]
+
+
+def _points(rgb: np.ndarray) -> Points:
+    return Points.of(*summary(count_colors(Picture(rgb))), RGB)
+
+
+def _checked(marks: ArrayLike, picture: Picture) -> np.ndarray:
+    """As whole numbers, without the marks on transparent pixels."""
+    values = np.asarray(marks)
+    if values.shape != picture.shape:
+        raise ValueError(
+            f"The marks have the shape {values.shape}, but their image has {picture.shape}."
+        )
+    kind = values.dtype.kind
+    is_whole = kind in "biu" or (kind == "f" and (values == values.round()).all())
+    if not is_whole or values.min() < 0 or values.max() > MAX_COLORS:
+        raise ValueError(f"Marks must be whole numbers: 0 for unmarked, or 1 to {MAX_COLORS}.")
+    values = values.astype(np.min_scalar_type(int(values.max())), copy=False)
+    solid = picture.solid()
+    return values if solid is None else values * solid
+
+
+def _bands(is_marked: np.ndarray) -> list[Window]:
+    """Bands with about equally many marks. They cut across a stroke, and never along it."""
+    rows, columns = (np.count_nonzero(is_marked, axis=axis) for axis in (1, 0))
+    is_tall = np.count_nonzero(rows) >= np.count_nonzero(columns)
+    before = (rows if is_tall else columns).cumsum()
+    cuts = np.searchsorted(before, before[-1] * np.arange(BLOCKS + 1) / BLOCKS, "right")
+    bands = [slice(cuts[block], cuts[block + 1]) for block in range(BLOCKS)]
+    return [(band, slice(None)) if is_tall else (slice(None), band) for band in bands]
+
+
+def _most_marked(marks: np.ndarray) -> Window:
+    def densest(counts: np.ndarray) -> slice:
+        side, before = min(_PATCH_SIDE, len(counts)), np.append(0, counts.cumsum())
+        start = int((before[side:] - before[:-side]).argmax())
+        return slice(start, start + side)
+
+    rows = densest(np.count_nonzero(marks, axis=1))
+    return rows, densest(np.count_nonzero(marks[rows], axis=0))

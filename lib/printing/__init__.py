@@ -1,0 +1,1 @@
+"""The paper, films and plates."""

@@ -1,0 +1,1 @@
+"""Image files and arrays, as sources of sRGB pixels."""

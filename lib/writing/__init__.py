@@ -1,0 +1,1 @@
+"""Images, vectors and tables, and writing files safely."""

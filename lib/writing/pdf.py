@@ -1,0 +1,146 @@
+"""PDF pages of curves, layers and text. pydyf writes the file's objects and tables."""
+
+import io
+from typing import Any
+
+import numpy as np
+import pydyf
+from PIL import Image, ImageDraw
+
+from lib.model.result import Result
+from lib.outlines.shapes import Shape
+from lib.outlines.trace import trace
+from lib.writing.lettering import draw_text, spelled, text_width
+
+Drawing = list[str]  # Operators of a content stream.
+
+LONGEST_SIDE = 14400  # Points: the limit in ISO 32000-1, annex C.
+_USUAL_DPI = 96.0, 96.0  # As in SVG.
+_EM = 160  # Dots. At 10 points, that is finer than the 1,000 dpi or so that a film printer holds.
+_ASCENT, _DESCENT = 192, 64
+_UNICODE_MAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
+/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
+/CMapName /Adobe-Identity-UCS def /CMapType 2 def
+1 begincodespacerange <00> <FF> endcodespacerange
+1 beginbfchar <41> <{}> endbfchar
+endcmap CMapName currentdict /CMap defineresource pop end end"""
+
+
+def result_pdf(result: Result) -> bytes:
+    """One page at the picture's size, with a named layer and one fill for each ink."""
+    height, width = result.labels.shape
+    scale = 72 / np.array(result.dpi or _USUAL_DPI)
+    scale *= min(1, LONGEST_SIDE / max(scale * (width, height)))
+    document = Document()
+    drawing = [numbers(scale[0], 0, 0, -scale[1], 0, scale[1] * height, "cm")]
+    for entry, shape in trace(result).stacked():
+        if not shape:
+            continue
+        swatch = result.model.swatches[entry]
+        fill = [numbers(*result.palette[entry] / 255, "rg"), path_operators(shape), "f"]
+        drawing += document.layer(swatch.name or swatch.hex, fill)
+    document.add_page((scale[0] * width, scale[1] * height), drawing)
+    return document.to_bytes()
+
+
+def numbers(*items: float | str) -> str:
+    """Operands and their operators. PDF has no exponents."""
+    return " ".join(item if isinstance(item, str) else f"{item:.6f}" for item in items)
+
+
+def path_operators(shape: Shape) -> str:
+    rows = []
+    for path in shape:
+        rows.append("{:.3f} {:.3f} m".format(*path.segments[0, 0]))
+        for points, is_line in zip(
+            path.segments.reshape(-1, 8).tolist(), path.is_line, strict=True
+        ):
+            form = (
+                "{6:.3f} {7:.3f} l"
+                if is_line
+                else "{2:.3f} {3:.3f} {4:.3f} {5:.3f} {6:.3f} {7:.3f} c"
+            )
+            rows.append(form.format(*points))
+        rows.append("h")
+    return "\n".join(rows)
+
+
+class Document:
+    """`layer` and `text` give the operators that use what they add to the file."""
+
+    def __init__(self) -> None:
+        self._pdf = pydyf.PDF()
+        self._fonts, self._layers = pydyf.Dictionary(), pydyf.Dictionary()
+        self._resources = self._add(
+            pydyf.Dictionary({"Font": self._fonts, "Properties": self._layers})
+        )
+
+    def layer(self, name: str, drawing: Drawing) -> Drawing:
+        key = f"L{len(self._layers)}"
+        group = pydyf.Dictionary({"Type": "/OCG", "Name": pydyf.String(name)})
+        self._layers[key] = self._add(group)
+        return [f"/OC /{key} BDC", *drawing, "EMC"]
+
+    def text(self, text: str, x: float, baseline: float, size: float, room: float) -> str:
+        """A line that is made smaller if it is wider than `room`.
+
+        Pillow shapes it, and it becomes the one glyph of a font of its own, which maps it back to
+        Unicode. So any script prints alike everywhere, and can be searched and copied.
+        """
+        letters = spelled(text)
+        width, height = int(text_width(letters, _EM)) + _EM // 4, _ASCENT + _DESCENT
+        image = Image.new("1", (width, height), 1)
+        draw_text(ImageDraw.Draw(image), 0, _ASCENT, letters, _EM)
+        box = [0, -_DESCENT, width, _ASCENT]
+        glyph = [
+            numbers(width, 0, *box, "d1"),
+            numbers(width, 0, 0, height, 0, -_DESCENT, "cm"),
+            f"BI /IM true /W {width} /H {height} /BPC 1 /F /AHx ID {image.tobytes().hex()}>\nEI",
+        ]
+        # A code maps to at most 512 bytes.
+        unicode = text.encode("utf-16-be")[:512].hex()
+        font = {
+            "Type": "/Font",
+            "Subtype": "/Type3",
+            "FontBBox": pydyf.Array(box),
+            "FontMatrix": pydyf.Array([1 / _EM, 0, 0, 1 / _EM, 0, 0]),
+            "CharProcs": pydyf.Dictionary({"line": self._add_stream(glyph)}),
+            "Encoding": pydyf.Dictionary({"Differences": pydyf.Array([ord("A"), "/line"])}),
+            "FirstChar": ord("A"),
+            "LastChar": ord("A"),
+            "Widths": pydyf.Array([width]),
+            "ToUnicode": self._add_stream([_UNICODE_MAP.format(unicode)]),
+        }
+        key = f"F{len(self._fonts)}"
+        self._fonts[key] = self._add(pydyf.Dictionary(font))
+        return numbers(
+            f"BT /{key}", min(size, room * _EM / width), "Tf", x, baseline, "Td (A) Tj ET"
+        )
+
+    def add_page(self, size: tuple[float, float], drawing: Drawing) -> None:
+        page = {
+            "Type": "/Page",
+            "Parent": self._pdf.pages.reference,
+            "MediaBox": pydyf.Array([0, 0, *map(float, size)]),
+            "Resources": self._resources,
+            "Contents": self._add_stream(drawing),
+        }
+        self._pdf.add_page(pydyf.Dictionary(page))
+
+    def to_bytes(self) -> bytes:
+        catalog = self._pdf.catalog
+        # Otherwise a print dialog starts at "fit to page".
+        catalog["ViewerPreferences"] = pydyf.Dictionary({"PrintScaling": "/None"})
+        if groups := pydyf.Array(self._layers.values()):
+            shown = pydyf.Dictionary({"Order": groups})
+            catalog["OCProperties"] = pydyf.Dictionary({"OCGs": groups, "D": shown})
+        stream = io.BytesIO()
+        self._pdf.write(stream)
+        return stream.getvalue()
+
+    def _add_stream(self, drawing: Drawing) -> bytes:
+        return self._add(pydyf.Stream(drawing, compress=True))
+
+    def _add(self, item: Any) -> bytes:
+        self._pdf.add_object(item)
+        return item.reference

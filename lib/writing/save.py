@@ -1,0 +1,241 @@
+"""Results to image files. They carry a resolution and a map position, and never EXIF or GPS."""
+
+import io
+import os
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from lib.model.labels import relabel
+from lib.model.palette import MAX_COLORS
+from lib.model.result import Result
+from lib.printing.paper import Paper, without_paper
+from lib.reading.geotiff import geo_tags, label_options, palette_options
+from lib.runtime.threads import parallel_map
+from lib.writing.atomic import write_files
+from lib.writing.indexed import exact_entries, fitted_entries
+from lib.writing.names import safe_name
+from lib.writing.png import Dpi, gray_png, indexed_png
+from lib.writing.svg import svg_bytes
+
+_FORMATS: dict[str, tuple[str, dict[str, Any]]] = {
+    ".png": ("PNG", {}),
+    ".gif": ("GIF", {"optimize": False}),
+    ".webp": ("WEBP", {"lossless": True, "exact": True}),
+    ".tif": ("TIFF", {}),
+    ".tiff": ("TIFF", {}),
+    ".svg": ("SVG", {}),
+    ".pdf": ("PDF", {}),
+}
+# For a large picture with an alpha, libwebp's full search takes half as much memory again and over
+# twice the time, to save an eighth of the file.
+_LARGE_WEBP_PIXELS = 2**23
+_QUICK_WEBP = {"method": 1, "quality": 20}
+_LABEL_EXTENSIONS = ".png", ".tif", ".tiff"
+_LONGEST_SIDES = {"WEBP": 16383, "GIF": 65535}
+
+
+def labeled_image(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray | None) -> Image.Image:
+    """An indexed image if the pairs of color and alpha fit in 256 entries, and RGBA otherwise."""
+    if alpha is None:
+        image = Image.fromarray(np.ascontiguousarray(labels))
+        image.putpalette(palette.tobytes())
+        return image
+    if indexed := exact_entries(labels, palette, alpha):
+        image = labeled_image(indexed.indices, indexed.entries[:, :3], None)
+        image.info["transparency"] = indexed.entries[:, 3].tobytes()
+        return image
+    return _rgba_image(labels, palette, alpha)
+
+
+def _rgba_image(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray) -> Image.Image:
+    """Pillow shares the array's memory, so the picture exists once."""
+    pixels = relabel(labels, np.pad(palette, ((0, 0), (0, 1))))
+    pixels[..., 3] = alpha
+    return Image.fromarray(pixels)
+
+
+def png_bytes(image: Image.Image, dpi: Dpi = None) -> bytes:
+    stream = io.BytesIO()
+    image.save(stream, "PNG", dpi=dpi)
+    return stream.getvalue()
+
+
+def _tiff_bytes(pixels: np.ndarray, dpi: Dpi, **options: Any) -> bytes:
+    import tifffile  # noqa: PLC0415 (It is slow to import, and most commands write no TIFF.)
+
+    stream = io.BytesIO()
+    tifffile.imwrite(
+        stream, pixels, compression="lzw", resolution=dpi, metadata=None, software=False, **options
+    )
+    return stream.getvalue()
+
+
+def _result_tiff(result: Result, alpha: np.ndarray | None) -> bytes:
+    if alpha is None:
+        pixels, options = result.labels, palette_options(result.palette)
+    else:
+        pixels = np.dstack([result.to_rgb(), alpha])
+        options = {"photometric": "rgb", "extrasamples": ["unassalpha"]}
+    tags = geo_tags(result.picture.georeference)
+    return _tiff_bytes(pixels, result.dpi, extratags=tags, **options)
+
+
+def result_png(result: Result, exact_alpha: bool = False) -> bytes:
+    if (alpha := result.shown_alpha()) is None:
+        return indexed_png(result.labels, result.palette, result.dpi)
+    find_entries = exact_entries if exact_alpha else fitted_entries
+    if indexed := find_entries(result.labels, result.palette, alpha):
+        return indexed_png(*indexed, result.dpi)
+    return png_bytes(labeled_image(result.labels, result.palette, alpha), result.dpi)
+
+
+def result_bytes(result: Result, extension: str, exact_alpha: bool = False) -> bytes:
+    """The result in the lossless format that a file extension, such as ".png", names."""
+    check_image_extension(extension)
+    if extension.lower() == ".svg":
+        return svg_bytes(result)
+    if extension.lower() == ".pdf":
+        from lib.writing.pdf import result_pdf  # noqa: PLC0415 (Most commands write no PDF.)
+
+        return result_pdf(result)
+    kind, options = _FORMATS[extension.lower()]
+    if max(result.labels.shape) > (longest := _LONGEST_SIDES.get(kind, 2**31)):
+        raise ValueError(f"{kind} holds at most {longest} pixels a side. Write a PNG instead.")
+    if kind == "PNG":
+        return result_png(result, exact_alpha)
+    alpha = result.shown_alpha()
+    if kind == "TIFF":
+        return _result_tiff(result, alpha)
+    if kind == "GIF" and alpha is not None:
+        if len(result.palette) == MAX_COLORS:
+            raise ValueError("A GIF cannot hold 256 colors and transparency. Ask for 255.")
+        palette = np.vstack([result.palette, result.palette[:1]])
+        image = labeled_image(
+            np.where(alpha < 128, np.uint8(len(result.palette)), result.labels), palette, None
+        )
+        options = options | {"transparency": len(result.palette)}
+    elif alpha is None:
+        image = labeled_image(result.labels, result.palette, None)
+    else:
+        image = _rgba_image(result.labels, result.palette, alpha)
+        options = options | (_QUICK_WEBP if alpha.size > _LARGE_WEBP_PIXELS else {})
+    stream = io.BytesIO()
+    image.save(stream, kind, **options, **({"dpi": result.dpi} if result.dpi else {}))
+    return stream.getvalue()
+
+
+def save_image(
+    result: Result,
+    path: str | os.PathLike[str],
+    *,
+    exact_alpha: bool = False,
+    paper: Paper | None = None,
+    keep_enclosed: bool = False,
+) -> None:
+    """Write a result's picture, with its exact colors.
+
+    Parameters
+    ----------
+    result : Result
+    path : path
+        Ending in `.png`, `.gif`, `.webp` or `.tif`, or in `.svg` or `.pdf` for traced outlines.
+    exact_alpha : bool, default False
+        A PNG stays indexed and small, because similar pixels of soft edges and shadows share an
+        entry. True keeps every pixel as it is, in RGBA if 256 entries are too few.
+    paper, keep_enclosed
+        The color that becomes transparent, as in `save_films`.
+
+    Examples
+    --------
+    >>> from skimage import data
+    >>> from lib import quantize
+    >>> save_image(quantize(data.coffee(), 8), "poster.png")
+    >>> len(Image.open("poster.png").getcolors())
+    8
+    """
+    result = without_paper(result, paper, keep_enclosed)
+    write_files([(Path(path), result_bytes(result, Path(path).suffix, exact_alpha))])
+
+
+def check_image_extension(extension: str) -> None:
+    if extension.lower() not in _FORMATS:
+        raise ValueError(
+            f"The output must end in {', '.join(_FORMATS)}, which keep the exact colors, "
+            f"not {extension!r}."
+        )
+
+
+def save_labels(result: Result, path: str | os.PathLike[str]) -> None:
+    """Write each pixel's class number as an image of one band.
+
+    Classes count from 1, as in the tables, and a pixel of no class is 0. The band has 8 bits, or
+    16 if there are 256 classes. A TIFF has the classes' colors as its color table, 0 as no-data,
+    and the reference system and transform of a GeoTIFF source.
+
+    Parameters
+    ----------
+    result : Result
+    path : path
+        Ending in `.png` or `.tif`.
+
+    Examples
+    --------
+    >>> from lib import quantize
+    >>> save_labels(quantize(np.array([[0, 255, 0]], np.uint8)), "classes.tif")
+    >>> np.array(Image.open("classes.tif")).tolist()
+    [[1, 2, 1]]
+    """
+    write_files([(Path(path), label_bytes(result, Path(path).suffix))])
+
+
+def check_label_extension(extension: str) -> None:
+    if extension.lower() not in _LABEL_EXTENSIONS:
+        raise ValueError(f"Labels must end in {', '.join(_LABEL_EXTENSIONS)}, not {extension!r}.")
+
+
+def class_numbers(result: Result) -> np.ndarray:
+    """(H, W), counted from 1. Pixels of no class are 0."""
+    numbers = np.add(result.labels, 1, dtype=np.uint8 if len(result.palette) < 256 else np.uint16)
+    if result.mask is not None:
+        numbers *= result.mask
+    return numbers
+
+
+def label_bytes(result: Result, extension: str) -> bytes:
+    check_label_extension(extension)
+    numbers = class_numbers(result)
+    if extension.lower() == ".png":
+        return gray_png(numbers, result.dpi)
+    options = label_options(result.palette, result.picture.georeference)
+    return _tiff_bytes(numbers, result.dpi, **options)
+
+
+def area_pngs(result: Result, is_white: bool) -> list[bytes]:
+    """A 1-bit PNG for each entry, in which its pixels are white or else black."""
+
+    def png(index: int) -> bytes:
+        area = result.area(index)
+        return gray_png(area if is_white else np.logical_not(area, out=area), result.dpi)
+
+    return parallel_map(png, range(len(result.palette)))
+
+
+def mask_files(result: Result) -> Iterable[tuple[str, bytes]]:
+    """A 1-bit image for each class, white where the class is."""
+    pngs = area_pngs(result, is_white=True)
+    for index, name in enumerate(result.names):
+        stem = f"class-{index + 1}-{safe_name(name)}".rstrip("-")
+        yield f"{stem}.png", pngs[index]
+
+
+def zip_bytes(files: Iterable[tuple[str, bytes]]) -> bytes:
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in files:
+            archive.writestr(name, content)
+    return stream.getvalue()

@@ -1,0 +1,120 @@
+"""PNGs as another reader sees them, and the alpha that is fitted into their entries."""
+
+import io
+
+import numpy as np
+import png
+import pytest
+from PIL import ExifTags, Image
+
+from lib import ImageError, apply_palette, load_image, save_image
+from lib.reading.color_codes import adobe_rgb_profile
+from lib.writing.indexed import fitted_entries
+from lib.writing.png import gray_png, indexed_png
+from tests.support.helpers import encoded, run
+
+
+@pytest.mark.parametrize("width", [1, 3, 8, 13])
+@pytest.mark.parametrize(("count", "bits"), [(1, 1), (2, 1), (3, 2), (5, 4), (16, 4), (17, 8)])
+def test_indices_and_entries_come_back(count, bits, width):
+    rng = np.random.default_rng(count)
+    indices = rng.integers(0, count, (width, 5), np.uint8).T
+    entries = rng.integers(0, 255, (count, 4), np.uint8)
+    _, _, rows, info = png.Reader(bytes=indexed_png(indices, entries, (300, 600))).read()
+    assert np.array_equal(list(rows), indices) and np.array_equal(info["palette"], entries)
+    assert info["bitdepth"] == bits and tuple(info["physical"]) == (11811, 23622, True)
+
+
+@pytest.mark.parametrize(("kind", "top"), [(bool, 2), (np.uint8, 256), (np.uint16, 65536)])
+def test_gray_levels_come_back(kind, top):
+    levels = np.random.default_rng(0).integers(0, top, (11, 7)).astype(kind).T
+    assert np.array_equal(list(png.Reader(bytes=gray_png(levels)).read()[2]), levels)
+
+
+@pytest.mark.parametrize("count", [1, 3, 64, 199, 255, 256])
+@pytest.mark.parametrize("levels", [[0, 255], [0, 1, 254, 255], range(1, 255), range(256)])
+def test_clear_and_opaque_pixels_and_the_colors_stay(count, levels):
+    rng = np.random.default_rng(count)
+    palette = rng.integers(0, 256, (count, 3), np.uint8)
+    labels = rng.integers(0, count, (40, count), np.uint8)
+    alpha = rng.choice(levels, labels.shape).astype(np.uint8)
+    labels[0], alpha[0] = np.arange(count), max(levels)
+    indices, entries = fitted_entries(labels, palette, alpha)
+    shown = entries[indices]
+    assert len(entries) <= 256 and set(map(bytes, entries[:, :3])) <= set(map(bytes, palette))
+    for level in 0, 255:
+        assert np.array_equal(shown[..., 3] == level, alpha == level)
+    changed = (shown[..., :3] != palette[labels]).any(axis=2) & (alpha == 255)
+    room = 256 - np.count_nonzero(entries[:, 3] < 255)
+    assert len(np.unique(labels[changed])) <= max(count - room, 0)
+    if len(levels) > 2:  # No entry is spent in vain, nor an alpha on an opaque one.
+        assert len(np.unique(indices)) == len(entries)
+        assert (np.diff(entries[:, 3].astype(int)) >= 0).all()
+    elif count < 256:
+        assert np.array_equal(entries[:count, :3], palette)
+
+
+def test_a_translucent_photo_keeps_its_colors():
+    palette = np.random.default_rng(0).integers(0, 256, (256, 3), np.uint8)
+    labels = np.arange(256, dtype=np.uint8).reshape(16, 16)
+    indices, entries = fitted_entries(labels, palette, np.full_like(labels, 128))
+    assert np.array_equal(entries[indices, :3], palette[labels]) and (entries[:, 3] == 128).all()
+
+
+def test_the_color_that_is_missed_least_makes_room():
+    palette = np.repeat(np.arange(256, dtype=np.uint8)[:, None], 3, axis=1)
+    labels = np.tile(np.arange(256, dtype=np.uint8), (3, 1))
+    alpha = np.full(labels.shape, 255, np.uint8)
+    alpha[1:, 77] = 0
+    indices, entries = fitted_entries(labels, palette, alpha)
+    assert np.flatnonzero(entries[indices[0], 0] != labels[0]).tolist() == [77]
+    assert entries[indices[0, 77], 0] in (76, 78)
+
+
+def test_a_shadow_is_indexed_unless_it_must_be_exact(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inks = np.array([[0, 0, 0], [200, 1, 129]], np.uint8)
+    rgba = np.dstack([inks[np.indices((2, 256))[0]], np.tile(np.arange(256, dtype="u1"), (2, 1))])
+    rgba[:, 0] = 0
+    Image.fromarray(rgba).save("in.png")
+    save_image(apply_palette(rgba, inks), "fitted.png")
+    save_image(apply_palette(rgba, inks), "exact.png", exact_alpha=True)
+    assert run("quantize in.png --palette #000000,#c80181 -o command.png --exact-alpha") == 0
+    for name in "exact.png", "command.png":
+        assert np.array_equal(Image.open(name), rgba)
+    fitted = Image.open(io.BytesIO((tmp_path / "fitted.png").read_bytes()))
+    assert fitted.mode == "P"
+    for back in "black", "white":
+        pair = [
+            np.asarray(Image.alpha_composite(Image.new("RGBA", (256, 2), back), image), int)
+            for image in (fitted.convert("RGBA"), Image.fromarray(rgba))
+        ]
+        assert np.abs(pair[0] - pair[1]).max() <= 6
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"subsampling": 0}, {"subsampling": 1}, {"progressive": True}, {"keep_rgb": True}, None],
+)
+def test_files_that_skip_pillow_have_its_pixels(options, monkeypatch):
+    monkeypatch.setattr("lib.reading.direct._FEWEST_PIXELS", 0)
+    pixels = np.random.default_rng(0).integers(0, 256, (37, 51, 3), np.uint8)
+    content = encoded(pixels) if options is None else encoded(pixels, "JPEG", **options)
+    assert np.array_equal(load_image(content).rgb, Image.open(io.BytesIO(content)))
+    with pytest.raises(ImageError, match="truncated"):
+        load_image(content[:-200])
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+@pytest.mark.parametrize("tags", ["dpi", "exif", "icc_profile"])
+def test_files_that_skip_pillow_keep_their_tags(kind, tags, monkeypatch):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    value = {"dpi": (300, 600), "exif": exif, "icc_profile": adobe_rgb_profile()}[tags]
+    pixels = np.random.default_rng(0).integers(0, 256, (37, 51, 3), np.uint8)
+    content = encoded(pixels, kind, **{tags: value})
+    expected = load_image(content)
+    monkeypatch.setattr("lib.reading.direct._FEWEST_PIXELS", 0)
+    picture = load_image(content)
+    assert np.array_equal(picture.rgb, expected.rgb)
+    assert (picture.dpi, picture.notes) == (expected.dpi, expected.notes) != (None, ())
