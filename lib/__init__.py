@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from lib.reading.load import load_image
     from lib.writing.save import save_image, save_labels
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "ImageError",
     "Palette",
