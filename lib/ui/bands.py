@@ -7,17 +7,17 @@ import streamlit as st
 
 from lib.reading.bands import Selection
 from lib.ui import tab
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 
 
-def as_chosen(source: Source) -> Source:
+def as_chosen(source: SessionImage) -> SessionImage:
     with suppress(TypeError, ValueError):
         bands, plane = tab.load(_name(source), [None, None])
         return replace(source, selection=Selection(bands, plane))
     return source
 
 
-def show_choice(source: Source, has_palette: bool) -> None:
+def show_choice(source: SessionImage, has_palette: bool) -> None:
     """Nothing for an ordinary picture. A palette with bands of its own (`has_palette`) decides."""
     picture, name, chosen = source.picture(), _name(source), source.selection
 
@@ -42,5 +42,5 @@ def show_choice(source: Source, has_palette: bool) -> None:
         st.number_input(label, 1, picture.planes, key=f"{name}_plane", on_change=keep)
 
 
-def _name(source: Source) -> str:
+def _name(source: SessionImage) -> str:
     return f"bands.{source.digest[:16]}"

@@ -11,7 +11,7 @@ from lib.model.picture import ImageError
 from lib.ui import links, tab
 from lib.ui.busy import in_turn
 from lib.ui.server.owner import session_owner
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import escaped
 
 PAGES = {
@@ -51,7 +51,7 @@ def link_to(name: str, label: str = "") -> None:
 
 
 @contextmanager
-def working(*_sources: Source) -> Iterator[None]:
+def working(*_sources: SessionImage) -> Iterator[None]:
     """The body of a page: its work on pixels, in its turn, and then its address."""
     try:
         with in_turn():

@@ -39,7 +39,7 @@ _EVERYONE = "everyone"  # The owner of the samples.
 
 
 @dataclass(frozen=True)
-class Source:
+class SessionImage:
     name: str
     read: Callable[[], bytes]
     digest: str
@@ -49,7 +49,7 @@ class Source:
     selection: Selection = WHOLE
 
     @classmethod
-    def of(cls, name: str, read: Callable[[], bytes]) -> "Source":
+    def of(cls, name: str, read: Callable[[], bytes]) -> "SessionImage":
         """Raises ImageError for a file that is no image, or too large."""
         with _ONE_FILE_AT_A_TIME:
             data = read()
@@ -57,7 +57,7 @@ class Source:
         return cls(name, read, digest, pixels, session_owner())
 
     @classmethod
-    def sample(cls, name: str) -> "Source":
+    def sample(cls, name: str) -> "SessionImage":
         return _sample(name)
 
     @property
@@ -97,7 +97,7 @@ class Source:
                 return Reduction(replace(self, scale=scale), settings, edits)
         return Reduction(self, settings, edits)
 
-    def through(self, projection: Projection | None) -> "Source":
+    def through(self, projection: Projection | None) -> "SessionImage":
         """With a palette's bands, if it has any, in place of those that were chosen."""
         if projection is None:
             return self
@@ -113,11 +113,11 @@ class Source:
 
     def run(self, function: Callable[..., Value], *arguments: Any) -> "Run[Value]":
         """`function(picture, *arguments)`, put off until it is needed."""
-        return Call(self, Source.picture, function, arguments)
+        return Call(self, SessionImage.picture, function, arguments)
 
     def analyze(self, function: Callable[..., Value], *arguments: Any) -> "Run[Value]":
         """The same for a function that takes the picture's `Analysis`."""
-        return Call(self, Source.analysis, function, arguments)
+        return Call(self, SessionImage.analysis, function, arguments)
 
     def _decode(self) -> Picture:
         return load_image(
@@ -126,17 +126,17 @@ class Source:
 
 
 @cache
-def _sample(name: str) -> Source:
+def _sample(name: str) -> SessionImage:
     data = sample_bytes(name)
     digest = hashlib.sha256(data).hexdigest()
-    return Source(name, lambda: data, digest, count_pixels(data, PIXEL_LIMIT), _EVERYONE)
+    return SessionImage(name, lambda: data, digest, count_pixels(data, PIXEL_LIMIT), _EVERYONE)
 
 
 @dataclass(frozen=True)
 class Run(ABC, Generic[Value]):
     """Work on a source that is done when its value is first needed."""
 
-    source: Source
+    source: SessionImage
 
     @property
     @abstractmethod
@@ -156,7 +156,7 @@ class Run(ABC, Generic[Value]):
 class Call(Run[Value]):
     """An argument that is itself a `Run` is passed as its value."""
 
-    first_argument: Callable[[Source], Any]
+    first_argument: Callable[[SessionImage], Any]
     function: Callable[..., Value]
     arguments: tuple[Any, ...]
 

@@ -112,9 +112,9 @@ def test_the_app_gives_the_command_and_no_table(tmp_path, monkeypatch):
     def page(name, data):
         from lib.model.settings import Settings  # noqa: PLC0415
         from lib.ui.panels import full_slide, measuring  # noqa: PLC0415
-        from lib.ui.source import Source  # noqa: PLC0415
+        from lib.ui.source import SessionImage  # noqa: PLC0415
 
-        source, settings = Source.of(name, lambda: data), Settings("segment", 2)
+        source, settings = SessionImage.of(name, lambda: data), Settings("segment", 2)
         full_slide.show_full_slide_command(source)
         measuring.show_measuring(source, source.reduce(settings).value().model, settings)
 

@@ -12,7 +12,7 @@ from benchmarks.session import Session
 from lib import quantize
 from lib.ui.server.store import Key, Store
 from lib.ui.server.turns import SMALL_PIXELS, Turnstile
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from tests.reading.test_load import claimed_png
 from tests.support.helpers import encoded, photo
 
@@ -118,8 +118,8 @@ def test_a_sample_is_shared_and_an_upload_of_the_same_file_is_not():
         calls.append(picture.size)
         return len(calls)
 
-    sample = Source.sample("coffee")
-    assert [Source.sample("coffee").run(count).value() for _ in range(2)] == [1, 1]
+    sample = SessionImage.sample("coffee")
+    assert [SessionImage.sample("coffee").run(count).value() for _ in range(2)] == [1, 1]
     uploads = [replace(sample, owner=name) for name in ("ann", "bob")]
     assert [upload.run(count).value() for upload in uploads] == [2, 3]
 

@@ -8,7 +8,7 @@ import streamlit as st
 from lib.teaching.experiments import thumbnail
 from lib.ui import layers
 from lib.ui.page import link_to
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.still import show_still
 from lib.ui.widgets.terms import show_terms
 
@@ -34,7 +34,7 @@ class Lesson:
 
     name: str
     title: str
-    figure: Callable[[Source], None]
+    figure: Callable[[SessionImage], None]
     shows_original: bool = False
     words: str
     equation: str = ""
@@ -46,7 +46,7 @@ class Lesson:
     terms: tuple[str, ...] = ()
 
 
-def show_lesson(lesson: Lesson, number: int, source: Source) -> None:
+def show_lesson(lesson: Lesson, number: int, source: SessionImage) -> None:
     st.header(f"{number}. {lesson.title}", anchor=False)
     if lesson.shows_original:
         lesson.figure(source)

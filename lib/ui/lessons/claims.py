@@ -4,11 +4,11 @@ import streamlit as st
 
 from lib.teaching.claims import check_dong, check_ma
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.table import show_table
 
 
-def _show_claims(source: Source) -> None:
+def _show_claims(source: SessionImage) -> None:
     claims = [
         claim
         for check in (check_ma, check_dong)

@@ -7,7 +7,7 @@ from lib.teaching.counting import Reduced, fewest_within, reductions
 from lib.teaching.experiments import thumbnail
 from lib.ui import settings
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted
 from lib.ui.widgets.component import encode
 from lib.ui.widgets.experiment import COPY_SIDE, every_step, picture_url, show_experiment
@@ -17,7 +17,7 @@ from lib.writing.save import labeled_image
 TOLERANCE = replace(settings.TOLERANCE, key="lesson.tolerance", label="The error you accept (NBS)")
 
 
-def _show(source: Source) -> None:
+def _show(source: SessionImage) -> None:
     figure = source.analyze(_figure).wait("Trying each count")
     show_experiment("count", figure, {TOLERANCE: every_step(TOLERANCE)})
 

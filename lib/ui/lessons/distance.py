@@ -8,7 +8,7 @@ from lib.color.munsell import DIFFERENT_NBS, SIMILAR_NBS
 from lib.model.palette import as_color
 from lib.teaching.basics import HUE_STEP, PAIRS, VALUE_STEP, printed_hvc, wheel_chips
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.setting import Hex
 
@@ -16,7 +16,7 @@ FIRST = Hex("first", "Start color 1 at", "#d2783c")
 SECOND = Hex("second", "Start color 2 at", "#4696c8")
 
 
-def _figure(_source: Source) -> None:
+def _figure(_source: SessionImage) -> None:
     st.write("Drag the two colors around the wheel, and make them lighter or darker.")
     wheel = st.container()
     with st.container(horizontal=True):

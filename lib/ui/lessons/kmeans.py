@@ -4,11 +4,11 @@ import streamlit as st
 
 from lib.teaching.basics import plane
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.component import encode, mount
 
 
-def _figure(source: Source) -> None:
+def _figure(source: SessionImage) -> None:
     st.write("Drag the numbered centers where you like. Then press Assign and Update in turn.")
     pixels = source.run(plane).wait("Placing the pixels")
     data = {

@@ -17,7 +17,7 @@ from lib.ui.lessons import (
     quantization,
     show_lesson,
 )
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.component import web_file
 from lib.ui.widgets.setting import Choice
 
@@ -46,7 +46,7 @@ _LESSON_OF_SETTING = {
 }
 
 
-def show_lessons(source: Source) -> None:
+def show_lessons(source: SessionImage) -> None:
     implied = [_LESSON_OF_SETTING[key] for key in st.query_params if key in _LESSON_OF_SETTING]
     contents = replace(_CONTENTS, default=implied[0]) if implied else _CONTENTS
     with st.container(key="contents"):

@@ -6,7 +6,7 @@ from lib.model.picture import Picture
 from lib.teaching.experiments import thumbnail
 from lib.teaching.folding import OCTREE_DEPTH, Level, octree_levels
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted
 from lib.ui.widgets.component import encode
 from lib.ui.widgets.experiment import COPY_SIDE, every_step, picture_url, show_experiment
@@ -16,7 +16,7 @@ DEPTH = Number("depth", "How many times the cube is cut", 3, (1, OCTREE_DEPTH), 
 _MOST_DRAWN = 1500  # Cubes. With more, turning the figure would lag.
 
 
-def _show(source: Source) -> None:
+def _show(source: SessionImage) -> None:
     figure = source.run(_figure).wait("Cutting the cube")
     show_experiment("octree", figure, {DEPTH: every_step(DEPTH)})
 

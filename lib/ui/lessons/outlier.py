@@ -5,7 +5,7 @@ from dataclasses import replace
 from lib.teaching.outlier import EPSILON, GROUP_MEANS, GROUPS, LINE_ENDS, MAX_STEPS, SIGMAS
 from lib.ui import settings
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.component import encode
 from lib.ui.widgets.experiment import every_step, show_experiment
 from lib.ui.widgets.setting import Number
@@ -15,7 +15,7 @@ FUZZINESS = replace(settings.FUZZINESS, key="lesson.m", default=2.0)
 SIGMA = Number("sigma", "Kernel width σ", 10, (SIGMAS[0], SIGMAS[-1]), 1)
 
 
-def _show(_source: Source) -> None:
+def _show(_source: SessionImage) -> None:
     figure = {
         "groups": GROUPS.tolist(),
         "start": GROUP_MEANS,

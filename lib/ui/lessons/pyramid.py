@@ -13,7 +13,7 @@ from lib.teaching import starts as experiment
 from lib.teaching.experiments import thumbnail
 from lib.teaching.starts import CLUSTERS, STARTS, TIE
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.component import encode
 from lib.ui.widgets.experiment import COPY_SIDE, every_step, picture_url, show_experiment
 from lib.ui.widgets.setting import Number
@@ -23,7 +23,7 @@ from lib.writing.save import labeled_image
 START = Number("start", "Random start", 1, (1, STARTS), 1)
 
 
-def _show(source: Source) -> None:
+def _show(source: SessionImage) -> None:
     if figure := source.run(_figure).wait("Running each start"):
         show_experiment("pyramid", figure, {START: every_step(START)})
     else:

@@ -9,7 +9,7 @@ from lib.teaching.basics import reductions
 from lib.teaching.experiments import thumbnail
 from lib.ui import layers
 from lib.ui.lessons import Lesson
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
@@ -17,7 +17,7 @@ from lib.ui.widgets.still import data_url
 _DOTS = 2500
 
 
-def _figure(source: Source) -> None:
+def _figure(source: SessionImage) -> None:
     st.write("Each dot is a pixel. Drag the cube to turn it, and the slider to use fewer colors.")
     data = source.run(_scene).wait("Reducing the colors")
     mount(

@@ -16,7 +16,7 @@ from lib.ui import links, settings
 from lib.ui.charts.frame import figure, series, show_chart
 from lib.ui.charts.statistics import error_against_count
 from lib.ui.server import TURNSTILE
-from lib.ui.source import Run, Source
+from lib.ui.source import Run, SessionImage
 from lib.ui.text import literal
 from lib.ui.widgets.gallery import show_gallery
 from lib.ui.widgets.picker import choose_more_images
@@ -36,11 +36,11 @@ _MORE_SAMPLES = Several("more", "More samples", [], SAMPLE_TITLES)
 _FEW_PIXELS = 300_000
 _MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"
 
-Sources = dict[str, Source]  # By the names that the user chose them by.
+SessionImages = dict[str, SessionImage]  # By the names that the user chose them by.
 Runs = dict[str, Run[list[ma_table.Entry]]]
 
 
-def choose_settings(first: Source) -> tuple[Sources, int | str]:
+def choose_settings(first: SessionImage) -> tuple[SessionImages, int | str]:
     left, middle, right = st.columns(3)
     with left:
         colors = _choose_colors()
@@ -48,7 +48,7 @@ def choose_settings(first: Source) -> tuple[Sources, int | str]:
         samples = _MORE_SAMPLES.show()
     with right:
         uploads, _ = choose_more_images("compared", "More of your images")
-    others = [*map(Source.sample, samples), *uploads]
+    others = [*map(SessionImage.sample, samples), *uploads]
     sources = [first, *(source for source in others if source.digest != first.digest)]
     names = [SAMPLE_TITLES[source.name] if source.is_sample else source.name for source in sources]
     return dict(zip(distinct_names(names), sources, strict=True)), colors
@@ -67,7 +67,7 @@ def _choose_colors() -> int | str:
     return colors
 
 
-def choose_methods(sources: Sources) -> tuple[str, ...]:
+def choose_methods(sources: SessionImages) -> tuple[str, ...]:
     """The other methods cost more than Ma's three, and a whole class opens this page at once."""
     is_quick = all(source.is_sample or source.pixels <= _FEW_PIXELS for source in sources.values())
     if is_quick or st.toggle(
@@ -77,7 +77,7 @@ def choose_methods(sources: Sources) -> tuple[str, ...]:
     return ma_table.PAPER_METHODS
 
 
-def plan_runs(sources: Sources, colors: int | str, methods: tuple[str, ...]) -> Runs:
+def plan_runs(sources: SessionImages, colors: int | str, methods: tuple[str, ...]) -> Runs:
     return {
         name: source.analyze(ma_table.compare, colors, methods) for name, source in sources.items()
     }
@@ -119,7 +119,7 @@ def show_all_measures(comparison: Comparison) -> None:
     st.caption(scoreboard.MEASURES_NOTE)
 
 
-def show_downloads(sources: Sources, colors: int | str, comparison: Comparison) -> None:
+def show_downloads(sources: SessionImages, colors: int | str, comparison: Comparison) -> None:
     rows = [
         {"image": name} | entry.row() for name, entries in comparison.items() for entry in entries
     ]
@@ -144,7 +144,7 @@ def show_downloads(sources: Sources, colors: int | str, comparison: Comparison) 
         )
 
 
-def _report(sources: Sources, colors: int | str) -> bytes:
+def _report(sources: SessionImages, colors: int | str) -> bytes:
     studies = {}
     for name, source in sources.items():
         entries = source.analyze(ma_table.compare, colors, tuple(METHODS))
@@ -156,7 +156,7 @@ def _report(sources: Sources, colors: int | str) -> bytes:
     return report_html(studies, colors, curves, first.run(dong_table.time_against_size).value())
 
 
-def show_error_curves(source: Source) -> None:
+def show_error_curves(source: SessionImage) -> None:
     st.subheader("Error against the number of colors", anchor=False)
     # Forty-two more fits take as long as the rest of the page. A sample's are shared by everyone.
     if not (
@@ -175,7 +175,7 @@ def show_error_curves(source: Source) -> None:
     )
 
 
-def show_dong(sources: Sources) -> None:
+def show_dong(sources: SessionImages) -> None:
     """It runs only when asked for, since it takes longer than all the rest."""
     terms = explain("Dong's paper", "Pyramid", "Agreement χ")
     st.subheader("Dong's Tables 1 and 2: segmentation", anchor=False, help=terms)

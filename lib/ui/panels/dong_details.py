@@ -13,7 +13,7 @@ from lib.segmentation.pyramid import SHRINK, upper_layer
 from lib.teaching.glossary import explain
 from lib.ui import layers, settings
 from lib.ui.panels.segmentation import compile_method
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted
 from lib.ui.widgets.player import show_player
 from lib.ui.widgets.still import show_still
@@ -26,7 +26,7 @@ _WATCHED = replace(settings.SEGMENTER, key="watch", label="Method to watch", def
 _DIFFERENCE_COLORS = np.array([[32, 32, 40], [255, 220, 60]], np.uint8)
 
 
-def measure(source: Source, clusters: int) -> list[Entry]:
+def measure(source: SessionImage, clusters: int) -> list[Entry]:
     """The methods that would hold the page up wait for a click."""
     methods, job = tuple(METHODS), (source.digest, clusters)
     if source.pixels * clusters > _BIG_JOB and st.session_state.get("baseline") != job:
@@ -44,7 +44,7 @@ def measure(source: Source, clusters: int) -> list[Entry]:
     return source.analyze(_compare, clusters, methods, attempt).wait("Timing the methods")
 
 
-def show_tables(source: Source, clusters: int) -> None:
+def show_tables(source: SessionImage, clusters: int) -> None:
     if entries := measure(source, clusters):
         _show_measured(entries)
     st.markdown("**As published by Dong et al.**")
@@ -68,7 +68,7 @@ def _show_measured(entries: list[Entry]) -> None:
     )
 
 
-def show_run(source: Source, clusters: int) -> None:
+def show_run(source: SessionImage, clusters: int) -> None:
     """The very run that the table reports."""
     method = _WATCHED.show(st.radio, horizontal=True)
     compile_method(method)
@@ -76,7 +76,7 @@ def show_run(source: Source, clusters: int) -> None:
     show_player("segmentation_player", source.reduce(asked))
 
 
-def show_differences(source: Source, clusters: int) -> None:
+def show_differences(source: SessionImage, clusters: int) -> None:
     entries = measure(source, clusters)
     found = {entry.method: entry.agreement for entry in entries if entry.agreement}
     if not found:
@@ -90,7 +90,7 @@ def show_differences(source: Source, clusters: int) -> None:
             )
 
 
-def show_upper_layer(source: Source) -> None:
+def show_upper_layer(source: SessionImage) -> None:
     upper = source.run(upper_layer).value()
     height, width = upper.shape
     show_still(

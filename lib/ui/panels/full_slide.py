@@ -4,10 +4,10 @@ import shlex
 
 import streamlit as st
 
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 
 
-def show_full_slide_command(source: Source) -> None:
+def show_full_slide_command(source: SessionImage) -> None:
     if source.picture().downsample == 1:
         return
     # Quotes do not keep a name that starts with a dash from being read as an option.

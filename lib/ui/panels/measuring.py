@@ -20,7 +20,7 @@ from lib.reading.series import distinct_names, on_one_scale
 from lib.ui.busy import in_turn
 from lib.ui.charts.batch import areas_by_image
 from lib.ui.charts.frame import hexes, show_chart
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
 from lib.ui.widgets.areas import area_columns
 from lib.ui.widgets.object_options import COUNT, show_object_options
@@ -38,7 +38,7 @@ _GALLERY_SIZE, _THUMBNAIL_SIDE = 12, 256
 _Size = tuple[float | None, str | None]
 
 
-def show_measuring(first: Source, palette: Palette, asked: Settings) -> None:
+def show_measuring(first: SessionImage, palette: Palette, asked: Settings) -> None:
     """`palette` is as shown on the open image, and `asked` is what gave it."""
     if asked.palette:  # The open image lends its scale to a palette with none, for itself alone.
         palette = replace(palette, scale=asked.source_scale, projection=asked.projection)
@@ -149,7 +149,10 @@ def _show_checks(
 
 
 def _measure_all(
-    sources: list[Source], palette: Palette, first: Source, objects: ObjectOptions | None
+    sources: list[SessionImage],
+    palette: Palette,
+    first: SessionImage,
+    objects: ObjectOptions | None,
 ) -> tuple[dict[str, Measurement], list[tuple[str, str]]]:
     """Each file's measurement by its name, and the name and error of each that failed."""
     measured, failed = {}, []
@@ -179,7 +182,7 @@ def _measure_all(
 
 
 def _measure(
-    source: Source, palette: Palette, objects: ObjectOptions | None, is_open: bool
+    source: SessionImage, palette: Palette, objects: ObjectOptions | None, is_open: bool
 ) -> Measurement:
     """The open image's labels are in the store already. Of the others no pixels are kept."""
     if is_open:

@@ -17,7 +17,7 @@ from lib.teaching.glossary import explain
 from lib.ui import layers, settings
 from lib.ui.busy import busy
 from lib.ui.panels.ma_details import survey
-from lib.ui.source import Run, Source
+from lib.ui.source import Run, SessionImage
 from lib.ui.text import counted, duration, escaped
 from lib.ui.widgets.picker import describe_image
 from lib.ui.widgets.table import show_table
@@ -36,7 +36,7 @@ KEY = "quantization"
 _AS_ARTWORK = "**Treated as flat artwork,** so the colors are its inks, whatever the method."
 
 
-def show_workspace(layout: Layout, source: Source) -> Workspace:
+def show_workspace(layout: Layout, source: SessionImage) -> Workspace:
     history = own_palette.open_history(KEY, "quantize", source)
     take_actions(history)
     with layout.folded:
@@ -73,7 +73,7 @@ def show_workspace(layout: Layout, source: Source) -> Workspace:
     return workspace
 
 
-def run_quantize(source: Source, chosen: Settings) -> Run[Result]:
+def run_quantize(source: SessionImage, chosen: Settings) -> Run[Result]:
     """The fitted result, with no palette of the user's and no cleanup."""
     _compile(chosen.method)
     return source.reduce(chosen.for_fit())
@@ -110,7 +110,9 @@ def _compile(method: str) -> None:
         warm_up_quantize(method)
 
 
-def _choose_options(controls: Controls, source: Source, colors: int | str, method: str) -> Settings:
+def _choose_options(
+    controls: Controls, source: SessionImage, colors: int | str, method: str
+) -> Settings:
     show, no_fit = controls.show, controls.why_no_fit
     chosen: dict[str, Any] = {"dither": show(settings.DITHER)}
     is_dithered = chosen["dither"] != "none"

@@ -14,7 +14,7 @@ from lib.ui.busy import busy
 from lib.ui.charts.frame import show_chart
 from lib.ui.charts.statistics import areas
 from lib.ui.panels.full_slide import show_full_slide_command
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted, duration, escaped
 from lib.ui.widgets.object_options import OBJECT_SETTINGS, object_options
 from lib.ui.widgets.picker import describe_image, listed_images
@@ -40,7 +40,7 @@ STYLE = Choice(
 )
 
 
-def show_workspace(layout: Layout, source: Source) -> Workspace | None:
+def show_workspace(layout: Layout, source: SessionImage) -> Workspace | None:
     """None while there are too few strokes to learn classes from."""
     with layout.image:
         mode = painting.MODE.show(st.radio, horizontal=True, label_visibility="collapsed")
@@ -52,7 +52,7 @@ def show_workspace(layout: Layout, source: Source) -> Workspace | None:
     return workspace
 
 
-def _show_painted(layout: Layout, source: Source, history: History) -> Workspace | None:
+def _show_painted(layout: Layout, source: SessionImage, history: History) -> Workspace | None:
     controls = Controls(history)
     with layout.choices:
         brush_place, verdict_place = st.container(), st.container()
@@ -96,7 +96,7 @@ def _show_painted(layout: Layout, source: Source, history: History) -> Workspace
     return workspace
 
 
-def _show_fitted(layout: Layout, source: Source, history: History) -> Workspace:
+def _show_fitted(layout: Layout, source: SessionImage, history: History) -> Workspace:
     with layout.folded:
         options = st.expander("More options")
         with st.expander("Use your own palette"):  # First, because a palette sets other controls.

@@ -12,7 +12,7 @@ from lib.ui import tab
 from lib.ui.bands import as_chosen
 from lib.ui.busy import busy, in_turn
 from lib.ui.server.owner import session_owner
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.uploads import arrivals, shelf, take_uploads
 
 GONE = "The server no longer has it. Upload it again."
@@ -37,9 +37,9 @@ class ImageList:
             return [Entry(**fields) for fields in tab.load(f"uploads.{self.key}", [])]
         return []
 
-    def source(self, entry: Entry) -> Source | None:
+    def source(self, entry: Entry) -> SessionImage | None:
         """None if the file failed, or is gone from the server."""
-        source: Source | None = shelf().get(self._place(entry))
+        source: SessionImage | None = shelf().get(self._place(entry))
         return source and as_chosen(replace(source, owner=session_owner()))
 
     def show_uploader(self, label: str, **options: Any) -> None:
@@ -49,7 +49,7 @@ class ImageList:
         """List the files that have arrived."""
         for name, read in arrivals(self.key):
             try:
-                source = Source.of(name, read)
+                source = SessionImage.of(name, read)
                 if check_pixels:
                     with in_turn(), busy("Reading the image"):
                         as_picture(source.picture())

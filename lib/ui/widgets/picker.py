@@ -10,7 +10,7 @@ from lib.reading.decode import FORMAT_NAMES
 from lib.reading.series import distinct_names
 from lib.ui import links, settings, tab
 from lib.ui.server import PIXEL_LIMIT
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
 from lib.ui.widgets.image_list import GONE, Entry, ImageList
 from lib.ui.widgets.uploads import show_failure
@@ -25,10 +25,10 @@ class Listed:
 
     option: str
     title: str
-    source: Source | None
+    source: SessionImage | None
 
 
-def choose_image(*, large: bool = False) -> Source:
+def choose_image(*, large: bool = False) -> SessionImage:
     """One row with the upload and the list of images, and errors below. `large` adds a drop zone.
 
     If the chosen upload is gone from the server, the page ends here and asks for it.
@@ -53,7 +53,7 @@ def choose_image(*, large: bool = False) -> Source:
     with row:
         chosen = _choose_among([entry for entry in _IMAGES.entries() if not entry.error])
         if isinstance(chosen, str):
-            return Source.sample(chosen)
+            return SessionImage.sample(chosen)
         _show_remove(_IMAGES, chosen)
     if (source := _IMAGES.source(chosen)) is None:
         notices.warning(
@@ -67,7 +67,7 @@ def choose_image(*, large: bool = False) -> Source:
 
 def choose_more_images(
     key: str, label: str, *, check_pixels: bool = True
-) -> tuple[list[Source], list[tuple[str, str]]]:
+) -> tuple[list[SessionImage], list[tuple[str, str]]]:
     """Uploads, each listed until it is removed, and each unusable one's name and why."""
     images = ImageList(key)
     images.show_uploader(label, accept_multiple_files=True)
@@ -98,7 +98,7 @@ def listed_images(digests: Collection[str]) -> list[Listed]:
     }
     for name, title in settings.SAMPLE.options.items():
         if not found.keys() >= set(digests):
-            source = Source.sample(name)
+            source = SessionImage.sample(name)
             found.setdefault(source.digest, Listed(name, title, source))
     return [found[digest] for digest in digests if digest in found]
 
@@ -141,7 +141,7 @@ def _show_remove(images: ImageList, entry: Entry) -> None:
     )
 
 
-def describe_image(source: Source, result: str) -> None:
+def describe_image(source: SessionImage, result: str) -> None:
     picture = source.picture()
     height, width = picture.shape
     size = [f"{width} × {height} pixels, all processed."] if picture.downsample == 1 else []

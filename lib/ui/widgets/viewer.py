@@ -6,7 +6,7 @@ import streamlit as st
 
 from lib.model.picture import Picture, Window
 from lib.ui.layers import Layer, original
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
 
@@ -16,7 +16,7 @@ _WIDEST_SCREEN = 4096
 
 def show_viewer(
     key: str,
-    source: Source,
+    source: SessionImage,
     title: str,
     layer: Layer,
     *,

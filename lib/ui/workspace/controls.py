@@ -9,7 +9,7 @@ import streamlit as st
 from lib.model.arguments import Scale
 from lib.ui import settings
 from lib.ui.bands import show_choice
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.widgets.setting import Number, Setting, Switch
 from lib.ui.workspace.history import History
 
@@ -48,7 +48,7 @@ class Controls:
         value = self.values[setting.key] = setting.show(widget, disabled=bool(why_off), **style)
         return value
 
-    def cleanup(self, source: Source) -> dict[str, Any]:
+    def cleanup(self, source: SessionImage) -> dict[str, Any]:
         """The `Settings` fields for specks, the distance limit and a deep image's scale."""
         fields = settings.SPECKS, settings.LIMIT, settings.SCALE
         specks, limit, scale = (field_of(self.history.key, setting) for setting in fields)

@@ -10,7 +10,7 @@ from lib.model.picture import ImageError
 from lib.model.settings import Settings
 from lib.palettes import load_palette, parse_palette
 from lib.ui import settings, tab
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import escaped
 from lib.ui.widgets.uploads import arrivals, show_failure, take_uploads
 from lib.ui.workspace import pixel_size
@@ -19,7 +19,7 @@ from lib.ui.workspace.history import ALL_IMAGES, History
 from lib.ui.workspace.state import Workspace
 
 
-def open_history(key: str, task: str, source: Source, *, is_painted: bool = False) -> History:
+def open_history(key: str, task: str, source: SessionImage, *, is_painted: bool = False) -> History:
     """A new image starts clean, but classes that were loaded stay, to be measured on it."""
     last: History | None = st.session_state.get(f"{key}_history")
     history = History.of(key, task, ALL_IMAGES if is_painted else source.digest)

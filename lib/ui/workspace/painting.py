@@ -22,7 +22,7 @@ from lib.model.picture import ImageError
 from lib.reading.samples import PAINTED_SAMPLE, SAMPLE_STROKES
 from lib.reading.series import on_one_scale
 from lib.ui.busy import busy
-from lib.ui.source import Source
+from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.picker import Listed, listed_images, open_image
@@ -89,7 +89,7 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
     return Taught(images, marks, replace(learned, palette=palette))
 
 
-def show_brush(history: History, source: Source, taught: Taught) -> None:
+def show_brush(history: History, source: SessionImage, taught: Taught) -> None:
     painting = history.document.painting
     notes = dict.fromkeys(taught.marks, "")
     if taught.learned:
@@ -142,7 +142,7 @@ def describe_trials(taught: Taught) -> None:
         )
 
 
-def show_marked_images(history: History, source: Source, taught: Taught) -> None:
+def show_marked_images(history: History, source: SessionImage, taught: Taught) -> None:
     if not taught.images:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -177,7 +177,7 @@ def offer_example(key: str) -> None:
     """Only while nothing is painted, since the example would take its place."""
 
     def open_example() -> None:
-        digest = Source.sample(PAINTED_SAMPLE).digest
+        digest = SessionImage.sample(PAINTED_SAMPLE).digest
         classes = (PaintedClass(mark, name) for mark, name in enumerate(SAMPLE_STROKES, 1))
         strokes = (
             Stroke(digest, mark, stroke[0], stroke[1:])

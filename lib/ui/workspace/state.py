@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from lib.model.palette import Palette
 from lib.model.result import Result
 from lib.model.settings import Settings
-from lib.ui.source import Run, Source
+from lib.ui.source import Run, SessionImage
 from lib.ui.workspace.history import History
 
 _NOUNS = {"quantize": "color", "segment": "class"}
@@ -33,7 +33,7 @@ class Workspace:
         return _NOUNS[self.settings.task]
 
     @property
-    def source(self) -> Source:
+    def source(self) -> SessionImage:
         return self.shown.source
 
     @property
@@ -44,7 +44,7 @@ class Workspace:
         ]
 
 
-def open_workspace(history: History, source: Source, chosen: Settings) -> Workspace:
+def open_workspace(history: History, source: SessionImage, chosen: Settings) -> Workspace:
     """`chosen` is what the controls ask for. Under an edited palette only the cleanup counts."""
     document, settings = history.document, chosen
     if base := document.base:
