@@ -3,6 +3,13 @@ import sys
 import pytest
 
 
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def _examples_write_to_a_scratch_folder(request):
     if isinstance(request.node, pytest.DoctestItem):

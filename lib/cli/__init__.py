@@ -11,10 +11,11 @@ from importlib import import_module
 from typing import NoReturn
 
 from lib import __version__
-from lib.cli.console import complain, explain, showing_progress
+from lib.cli.console import complain, explain, showing_progress, tell
 
 _COMMANDS = "app", "quantize", "segment", "compare", "learn", "measure"  # Each is a module here.
 _INTERRUPTED = 130
+_COMPILING = "Compiling for this machine, which can take a minute. Later runs reuse the result."
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,16 +30,20 @@ def start() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and little garbage, so searching them for it is wasted.
     gc.disable()
+    arguments = sys.argv[1:]  # Streamlit replaces `sys.argv` while it serves the app.
     try:
-        _parser(sys.argv[1:])
+        _parser(arguments)
+        from lib.runtime.compiled import on_first_compilation  # noqa: PLC0415 (It loads BLAS.)
+
+        on_first_compilation(lambda: tell(_COMPILING))
         gc.freeze()
         gc.enable()
-        status = main()
+        status = main(arguments)
     except KeyboardInterrupt:
         status = _INTERRUPTED
     if status == _INTERRUPTED:
         os._exit(status)  # Python would wait for the images that other threads are working on.
-    if status == 0 and sys.argv[1] == "quantize":
+    if status == 0 and arguments[0] == "quantize":
         # Its files are closed and its output is flushed. Taking the modules apart would add a
         # twentieth to the time for a small photo.
         os._exit(0)

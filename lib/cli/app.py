@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 
 from lib.cli.console import complain
@@ -24,10 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace, others: Sequence[str] = ()) -> int:
     import click  # noqa: PLC0415
-    from streamlit.web.cli import main  # noqa: PLC0415  (no other command imports Streamlit)
 
     from lib.comparing.warm_up import warm_up_in_background  # noqa: PLC0415
 
+    main = distribution("streamlit").entry_points["streamlit"].load()  # The `streamlit` command.
     if not options.classroom:
         os.environ.setdefault(LIMIT_VARIABLE, str(LOCAL_MEGAPIXELS))
     warm_up_in_background()

@@ -7,6 +7,7 @@ import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,6 +15,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba import extending
+from numba.core import event
 from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -71,6 +73,22 @@ def preparing_kernels() -> Iterator[None]:
         yield
     finally:
         thread.join()
+
+
+class _FirstCompilation(event.Listener):
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self._announce = cache(announce)  # numba compiles under one lock, so this runs once.
+
+    def on_start(self, _event: event.Event) -> None:
+        self._announce()
+
+    def on_end(self, _event: event.Event) -> None:
+        pass
+
+
+def on_first_compilation(announce: Callable[[], None]) -> None:
+    """Call `announce` before any thread next compiles. Loading from the cache is no compiling."""
+    event.register("numba:compile", _FirstCompilation(announce))
 
 
 def kernel(function: Function) -> Function:

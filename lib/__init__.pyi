@@ -1,0 +1,34 @@
+# The public names. Type checkers read this list, and so does lazy_loader at run time.
+from .api import (
+    apply_palette as apply_palette,
+    despeckle as despeckle,
+    find_objects as find_objects,
+    fit_palette as fit_palette,
+    learn_classes as learn_classes,
+    measure as measure,
+    measure_objects as measure_objects,
+    palette_of as palette_of,
+    quantize as quantize,
+    refit as refit,
+    segment as segment,
+)
+from .color.munsell import (
+    munsell_to_rgb as munsell_to_rgb,
+    nbs_distance as nbs_distance,
+    rgb_to_munsell as rgb_to_munsell,
+)
+from .color.notation import munsell_notation as munsell_notation
+from .model.palette import Palette as Palette, PaletteError as PaletteError, Swatch as Swatch
+from .model.picture import ImageError as ImageError, Picture as Picture
+from .model.result import Result as Result
+from .palettes import (
+    load_palette as load_palette,
+    parse_palette as parse_palette,
+    save_palette as save_palette,
+)
+from .printing.films import save_films as save_films
+from .printing.plates import save_plates as save_plates
+from .reading.load import load_image as load_image
+from .writing.save import save_image as save_image, save_labels as save_labels
+
+__version__: str
