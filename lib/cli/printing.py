@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lib.model.palette import as_color
 from lib.model.result import Result
-from lib.printing.paper import without_paper
+from lib.writing.paper import without_paper
 
 if TYPE_CHECKING:
     from lib.printing.films import Press

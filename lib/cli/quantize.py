@@ -10,9 +10,11 @@ from lib.cli.common import (
     add_scale_argument,
     colors_argument,
 )
-from lib.model.palette import DITHERS, KINDS
+from lib.model.dithers import DITHERS
+from lib.model.palette import KINDS
 from lib.model.settings import DEFAULT_METHODS, Settings
 from lib.quantization.methods import METHODS
+from lib.writing.save import IMAGE_FORMATS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_argument(parser)
     group = parser.add_argument_group("several images", "-o then names a folder to write them to.")
     group.add_argument("--one-palette", action="store_true", help="fit one palette to them all")
-    group.add_argument("--format", choices=several.FORMATS, help="of the files (default: png)")
+    formats = [extension[1:] for extension in IMAGE_FORMATS]
+    group.add_argument("--format", choices=formats, help="of the files (default: png)")
     outputs.add_output_arguments(parser)
     editing.add_edit_arguments(parser)
     add = parser.add_argument

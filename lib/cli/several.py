@@ -24,8 +24,7 @@ from lib.reading.load import load_image
 from lib.reading.series import on_one_scale
 from lib.runtime.batch import map_images
 from lib.writing.atomic import write_files
-
-FORMATS = "png", "gif", "webp", "tif", "svg", "pdf"
+from lib.writing.save import IMAGE_FORMATS, image_notes, result_bytes
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class _Finished:
 def run(options: argparse.Namespace, settings: Settings) -> int:
     _check_options(options)
     images = find_images(options.images)
-    extension = f".{options.format or FORMATS[0]}"
+    extension = f".{options.format or 'png'}"
     targets = (
         name_targets(list(images.values()), options.output, extension) if options.output else {}
     )
@@ -109,7 +108,8 @@ def _check_files(options: argparse.Namespace, images: list[Path], targets: list[
         writer_for(options.save_palette.suffix)
         paths.append(options.save_palette)
     if folder:
-        if folder.suffix[1:].lower() in {*EXTENSIONS, *FORMATS} and not folder.is_dir():
+        suffix = folder.suffix.lower()
+        if (suffix[1:] in EXTENSIONS or suffix in IMAGE_FORMATS) and not folder.is_dir():
             raise ValueError(f"{folder}: -o must name a folder here. --format chooses the format.")
         check_folder(folder)
     inputs = [*images, *([Path(options.palette)] if options.palette else [])]
@@ -138,7 +138,7 @@ def _finish(
     result = editing.reduce_picture(options, settings, picture)
     content, notes = b"", list(picture.notes)
     if options.output:
-        content = outputs.image_bytes(options, printing.printed(options, result), extension)
-        notes += outputs.image_notes(result, extension)
+        content = result_bytes(printing.printed(options, result), extension, options.exact_alpha)
+        notes += image_notes(result, extension)
     summary = outputs.summary(picture, result) if options.json else {"colors": len(result.palette)}
     return _Finished(content, result.model, notes, summary)

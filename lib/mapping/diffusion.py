@@ -18,7 +18,7 @@ STEPS_PER_UNIT = 64  # Coordinates are kept as 16-bit integers, to halve their m
 _PIXELS_PER_STRIP, _LEAST_ROWS = 2**17, 64
 _LEAD_IN = 6  # Rows above a strip that are dithered and dropped, so that no seam shows.
 
-# Passing on all of an error makes more grain than it removes banding. Between entries as far apart
+# Passing on all of an error adds more grain than it hides contours. Between entries as far apart
 # as black and white, though, the dots are the picture, and all of it must be passed on.
 _SPACINGS, _SHARES = (60.0, 170.0), (0.68, 1.0)
 # The largest error that is passed on: in visual units, or in spacings if that is larger.

@@ -1,4 +1,4 @@
-"""Dithering, which trades banding for grain. It works with any palette, and spares flat fills.
+"""Dithering trades false contours for grain. It works with any palette, and spares flat fills.
 
 Whatever the palette's own space, dots are mixed in the visual one, since the eye does the mixing.
 A pixel chooses only among the entries next to its nearest, which is fast, and keeps a far color
@@ -6,6 +6,7 @@ from turning up as a speck.
 """
 
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from lib.clustering.points import Points
 from lib.color.spaces import VISUAL
 from lib.mapping.diffusion import CHOICES, STEPS_PER_UNIT, diffuse
 from lib.mapping.fills import fill_colors
+from lib.model.dithers import DITHERS
 from lib.model.labels import count_labels
 from lib.model.palette import Palette
 from lib.model.picture import Picture
@@ -60,9 +62,8 @@ def dither(
 ) -> np.ndarray:
     """(H, W) labels. `color_labels` has the swatch of each counted color without dithering."""
     is_fill, entries = fill_colors(picture, counts), Entries.of(palette)
-    labels = DITHERERS[palette.dither](
-        picture, counts, entries, color_labels, is_fill, palette.strength
-    )
+    function = resolve_name(DITHERS[palette.dither].function)
+    labels: np.ndarray = function(picture, counts, entries, color_labels, is_fill, palette.strength)
     shown = None if picture.alpha is None else picture.alpha > 0
     is_nearest = count_labels(color_labels, None, len(palette)) > 0
     # Dithering can pass over a rare color. It then gets back the pixels that are nearest to it.
@@ -125,9 +126,6 @@ def ordered(
     for y, row in enumerate(thresholds[:, : picture.shape[1]]):
         image[y::8] += (others[y::8] - image[y::8]) * (amounts[y::8] > row)
     return image
-
-
-DITHERERS = {"floyd-steinberg": floyd_steinberg, "ordered": ordered}
 
 
 def _bayer(side: int) -> np.ndarray:

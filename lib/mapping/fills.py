@@ -16,7 +16,7 @@ _MOST_FILLS = 256
 _INDEXED_COLORS = 256
 _SAMPLE_PIXELS = 2**17
 _REACH = 2  # Pixels to a neighbor, which is past an anti-aliased edge.
-_GENTLE_STEP = 40.0  # In RGB. The bands of an indexed photo are nearer to each other than this.
+_GENTLE_STEP = 40.0  # In RGB. Neighboring colors of an indexed photo are nearer than this.
 _LEAST_FLAT = 0.6  # The share of a fill's neighbors that have its color.
 
 
@@ -39,7 +39,7 @@ def fill_colors(picture: Picture, counts: ColorCounts) -> np.ndarray:
 
 
 def _is_shape(picture: Picture, counts: ColorCounts) -> np.ndarray:
-    """Whether each color lies in flat areas with sharp borders, and not in texture or in bands."""
+    """Whether each color lies in flat areas with sharp borders, not in texture or a gradient."""
     indices = counts.paint(picture, np.arange(len(counts), dtype=np.uint8))
     rows, columns = np.divmod(picture.sample(_SAMPLE_PIXELS), picture.shape[1])
     steps = _REACH * np.array([[0, 0, 1, -1], [1, -1, 0, 0]])[..., None]

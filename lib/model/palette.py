@@ -11,7 +11,9 @@ from lib.color.adobe import from_lab
 from lib.color.spaces import PERCEPTUAL, SPACES
 from lib.color.srgb import to_hex
 from lib.model.arguments import Scale, check_option, check_range, check_scale, check_whole
+from lib.model.dithers import DITHERS
 from lib.model.notebook import swatches_html
+from lib.model.notes import Note
 from lib.model.projection import Projection
 
 Color = tuple[int, int, int]
@@ -23,7 +25,6 @@ MAX_SPECK = 100_000
 MAX_DISTANCE = 500.0  # Black to white is 442 in RGB, and less in the other spaces.
 HEX_CODE = re.compile(r"(?i)(#|0x)?([0-9a-f]{3}|[0-9a-f]{6})")  # Its mark, and its digits
 KINDS = "auto", "artwork", "photo"
-DITHERS = "none", "floyd-steinberg", "ordered"
 ADJUSTMENTS = "none", "white-balance", "levels", "refit"
 DEFAULT_UNIT = "µm"
 
@@ -149,7 +150,7 @@ class Palette:
     scale: Scale | None = None
     max_distance: float | None = None
     despeckle: int = 0
-    notes: tuple[str, ...] = field(default=(), compare=False)
+    notes: tuple[Note, ...] = field(default=(), compare=False)
     dither: str = "none"
     strength: float = 1.0
     adjustment: str = "none"
@@ -183,7 +184,7 @@ class Palette:
         if (limit := self.max_distance) is not None:
             fields["max_distance"] = check_range("The distance limit", limit, 0, MAX_DISTANCE)
         fields["despeckle"] = check_whole("The speck size", self.despeckle, 0, MAX_SPECK)
-        fields["dither"] = check_option("dither", self.dither or "none", DITHERS)
+        fields["dither"] = check_option("dither", self.dither or "none", tuple(DITHERS))
         fields["strength"] = check_range("strength", self.strength, 0, 1)
         check_option("The adjustment", self.adjustment, ADJUSTMENTS)
         if self.pixel_size is not None:

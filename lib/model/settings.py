@@ -1,14 +1,16 @@
 """What was asked for, as one frozen value that the library, the command and the app share."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from lib.color.munsell import SIMILAR_NBS
 from lib.model.arguments import Scale, check_option, check_range, check_scale, check_whole
+from lib.model.notes import Note
 from lib.model.palette import MAX_COLORS, Palette, Swatch
+from lib.model.palette_json import from_record, to_record
 from lib.model.projection import Projection
 
 COUNT_RULES = "auto", "paper"
@@ -105,17 +107,19 @@ class Settings:
         return palette.updated(**changes)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self))
+        """A palette is as in its own file. Its notes, which no file holds, stand beside it."""
+        fields = dict(vars(self))
+        if self.palette:
+            notes = [(note.code, note) for note in self.palette.notes]
+            fields |= {"palette": to_record(self.palette), "notes": notes}
+        return json.dumps(fields)
 
     @classmethod
     def from_json(cls, text: str) -> "Settings":
         fields = json.loads(text)
-        if palette := fields.get("palette"):
-            swatches = tuple(Swatch(**swatch) for swatch in palette["swatches"])
-            notes = tuple(palette["notes"])
-            if projection := palette.get("projection"):
-                palette["projection"] = Projection(**projection)
-            fields["palette"] = Palette(**palette | {"swatches": swatches, "notes": notes})
+        if record := fields.get("palette"):
+            notes = tuple(Note(*note) for note in fields.pop("notes"))
+            fields["palette"] = from_record(record).updated(notes=notes)
         return cls(**fields)
 
     def _asked(self, *names: str) -> dict[str, Any]:

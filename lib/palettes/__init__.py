@@ -5,21 +5,13 @@ import os
 import re
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
+from lib.model import palette_json
+from lib.model.notes import Note
 from lib.model.palette import Palette, PaletteError, PaletteLike
-from lib.palettes import (
-    ase,
-    card,
-    css,
-    editors,
-    gpl,
-    json_format,
-    lists,
-    photoshop,
-    png,
-    table,
-)
+from lib.palettes import ase, card, css, editors, gpl, lists, photoshop, png, table
 from lib.writing.atomic import write_files
 
 MAX_BYTES = 2**20
@@ -27,14 +19,35 @@ _MOST_WORDS = 25_000  # About 100 for each of 256 colors. A line's end counts as
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What Excel saves in Western locales
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # No text has these.
 
-WRITERS: dict[str, Callable[[Palette], bytes]] = {
-    ".json": json_format.write,
-    ".ase": ase.write,
-    ".gpl": gpl.write,
-    ".css": css.write,
-    ".csv": table.write,
-    ".png": card.write,
+
+@dataclass(frozen=True)
+class PaletteFormat:
+    """A format that palettes are written in. `notes` tells of losses beside centers and Lab."""
+
+    title: str
+    mime: str
+    write: Callable[[Palette], bytes]
+    holds_centers: bool = False
+    holds_lab: bool = False
+    notes: Callable[[Palette], list[Note]] = lambda _: []
+
+
+WRITERS = {
+    ".json": PaletteFormat(
+        "Fewhue JSON", "application/json", palette_json.write, holds_centers=True, holds_lab=True
+    ),
+    ".ase": PaletteFormat("Adobe ASE", "application/octet-stream", ase.write, holds_lab=True),
+    ".gpl": PaletteFormat("GIMP", "application/octet-stream", gpl.write),
+    ".css": PaletteFormat("CSS", "text/css", css.write),
+    ".csv": PaletteFormat("CSV", "text/csv", table.write),
+    ".png": PaletteFormat("Swatch card", "image/png", card.write, notes=card.notes),
 }
+_CENTERS_LOST = Note(
+    "centers-lost",
+    "Only the JSON holds merged, taught or recolored classes. Other formats keep one color for "
+    "each, and will sort the pixels differently.",
+)
+_LAB_LOST = Note("lab-lost", "Only the JSON and the ASE hold the Lab values of spot colors.")
 
 
 def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
@@ -114,7 +127,7 @@ def parse_palette(text: str) -> Palette:
     text = re.sub(r"(?m)^(```\w*(?=\r?$)|//[^\r\n]*)", "", text)
     start = text.lstrip().lower()
     if start.startswith("{") and len(text) <= MAX_BYTES:
-        return json_format.read(text)
+        return palette_json.read(text)
     if len(text) > MAX_BYTES or len(re.findall(r"[^\s,;|(]+|\r\n?|\n", text)) > _MOST_WORDS:
         raise PaletteError(
             f"The text is too long for a palette: the limits are 1 MB and {_MOST_WORDS:,} words."
@@ -132,22 +145,17 @@ def parse_palette(text: str) -> Palette:
 def writer_for(extension: str) -> Callable[[Palette], bytes]:
     if extension.lower() not in WRITERS:
         raise PaletteError(f"A palette's name must end in {', '.join(WRITERS)}, not {extension!r}.")
-    return WRITERS[extension.lower()]
+    return WRITERS[extension.lower()].write
 
 
-def losses(palette: Palette, extension: str) -> list[str]:
-    """What a file of this format cannot hold of the palette, in words for the user."""
-    extension, found = extension.lower(), []
-    if extension != ".json" and not all(swatch.is_plain for swatch in palette.swatches):
-        found.append(
-            "Only the JSON holds merged, taught or recolored classes. Other formats keep one color "
-            "for each, and will sort the pixels differently."
-        )
-    if extension not in (".json", ".ase") and any(swatch.lab for swatch in palette.swatches):
-        found.append("Only the JSON and the ASE hold the Lab values of spot colors.")
-    if extension == ".png" and (letters := card.missing_letters(palette)):
-        found.append(f"The swatch card has no font for {letters[:20]}, and writes U+ and a number.")
-    return found
+def losses(palette: Palette, extension: str) -> list[Note]:
+    """What a file of this format cannot hold of the palette."""
+    kind, found = WRITERS[extension.lower()], []
+    if not kind.holds_centers and not all(swatch.is_plain for swatch in palette.swatches):
+        found.append(_CENTERS_LOST)
+    if not kind.holds_lab and any(swatch.lab for swatch in palette.swatches):
+        found.append(_LAB_LOST)
+    return found + kind.notes(palette)
 
 
 def save_palette(palette: PaletteLike, path: str | os.PathLike[str]) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from lib.color.adobe import CMYK_NOTE, from_cmyk
 from lib.color.srgb import to_bytes
+from lib.model.notes import Note
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
 
 SIGNATURE = b"ASEF"
@@ -40,7 +41,7 @@ def read(data: bytes) -> Palette:
                 values = np.array(struct.unpack_from(f">{_CHANNELS[model]}f", block, end + 4))
                 swatches.append(_swatch(model, values, block[2:end].decode("utf-16-be")))
                 if model == b"CMYK":
-                    notes.add(CMYK_NOTE)
+                    notes.add(Note("cmyk", CMYK_NOTE))
     except (struct.error, KeyError, UnicodeDecodeError) as error:
         raise PaletteError(
             f"The ASE file is truncated or damaged after {len(swatches)} colors."

@@ -6,9 +6,10 @@ import unicodedata
 from PIL import Image, ImageDraw, PngImagePlugin
 
 from lib.color.notation import munsell_notation
+from lib.model.notes import Note
 from lib.model.palette import Palette
 from lib.palettes import gpl
-from lib.writing.lettering import draw_text, has_letter, spelled, text_width
+from lib.writing.lettering import ADVICE, draw_text, has_letter, spelled, text_width
 
 KEYWORD = "Fewhue palette"  # Of the PNG text that lets a card be read back
 _CELL_WIDTH, _CELL_HEIGHT, _CHIP_HEIGHT, _MARGIN, _LINE, _FONT_SIZE = 240, 220, 120, 12, 26, 20
@@ -34,9 +35,11 @@ def write(palette: Palette) -> bytes:
     return stream.getvalue()
 
 
-def missing_letters(palette: Palette) -> str:
+def notes(palette: Palette) -> list[Note]:
     names = unicodedata.normalize("NFC", "".join(swatch.name for swatch in palette.swatches))
-    return "".join(c for c in dict.fromkeys(names) if not c.isascii() and not has_letter(c))
+    letters = "".join(c for c in dict.fromkeys(names) if not c.isascii() and not has_letter(c))
+    text = f"The swatch card has no font for {letters[:20]}, and writes U+ and a number. {ADVICE}"
+    return [Note("missing-letters", text)] if letters else []
 
 
 def _fitted(text: str, width: float) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from lib.model.notes import Note
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
 from lib.palettes.lines import from_levels, on_line
 
@@ -44,6 +45,8 @@ def read_paint_net(lines: list[str]) -> Palette:
         opacities.add(opacity := int(code[1], 16))
         if opacity:
             colors.append(as_color(code[2]))
-    note = "Translucent colors were made opaque, and transparent ones left out."
+    note = Note(
+        "transparency", "Translucent colors were made opaque, and transparent ones left out."
+    )
     swatches = tuple(map(Swatch, dict.fromkeys(colors)))
     return Palette(swatches, notes=() if opacities == {255} else (note,))

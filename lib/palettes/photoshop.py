@@ -7,6 +7,7 @@ import numpy as np
 
 from lib.color.adobe import CMYK_NOTE, from_cmyk
 from lib.color.srgb import to_bytes
+from lib.model.notes import Note
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
 
 ACO_SIGNATURES = b"\0\1", b"\0\2"
@@ -29,7 +30,7 @@ def is_aco(data: bytes) -> bool:
 
 def read_aco(data: bytes) -> Palette:
     records = _records(data)
-    notes = (CMYK_NOTE,) if any(space == _CMYK for space, _, _ in records) else ()
+    notes = (Note("cmyk", CMYK_NOTE),) if any(space == _CMYK for space, _, _ in records) else ()
     return Palette(tuple(_swatch(*record) for record in records), notes=notes)
 
 
@@ -84,11 +85,12 @@ def read_act(data: bytes) -> Palette:
     notes = []
     if transparent < len(colors):
         del colors[transparent]
-        notes.append("The table's transparent color was left out.")
+        notes.append(Note("transparency", "The table's transparent color was left out."))
     if not count and colors[-1] == colors[-2]:
         colors = list(dict.fromkeys(colors))
-        notes.append(
+        text = (
             "The table does not say how many of its colors are in use, so "
             f"#{bytes(colors[-1]).hex()} may be only what fills the rest."
         )
+        notes.append(Note("filler", text))
     return Palette(tuple(map(Swatch, colors)), notes=tuple(notes))

@@ -5,6 +5,7 @@ import io
 import numpy as np
 from PIL import PngImagePlugin
 
+from lib.model.notes import Note
 from lib.model.palette import MAX_COLORS, Palette, PaletteError, Swatch, as_color
 from lib.palettes import card, gpl
 from lib.reading.load import load_image
@@ -53,7 +54,9 @@ def _from_cells(cells: np.ndarray) -> Palette:
         )
     codes = dict.fromkeys(cells[cells >= 0].tolist())
     frame = np.unique(np.r_[cells[0], cells[-1], cells[:, 0], cells[:, -1]])
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     if len(codes) > 1 and len(frame) == 1 and frame[0] >= 0:
-        notes = (f"The background, #{frame[0]:06x}, was taken for a color too.",)
+        notes = (
+            Note("background", f"The background, #{frame[0]:06x}, was taken for a color too."),
+        )
     return Palette(tuple(Swatch(as_color(f"{code:06x}")) for code in codes), notes=notes)

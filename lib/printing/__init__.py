@@ -1,1 +1,1 @@
-"""The paper, films and plates."""
+"""Films and plates."""

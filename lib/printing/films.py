@@ -11,9 +11,9 @@ from lib.color.srgb import luminance
 from lib.model.result import Result
 from lib.outlines import shapes
 from lib.outlines.trace import trace
-from lib.printing.paper import Paper, without_paper
 from lib.writing.atomic import write_files
-from lib.writing.pdf import LONGEST_SIDE, Document, Drawing, numbers, path_operators
+from lib.writing.paper import Paper, without_paper
+from lib.writing.pdf import LONGEST_SIDE, Drawing, PdfFile, numbers, path_operators
 
 _POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0, "pt": 1.0}
 _MM = _POINTS["mm"]
@@ -159,12 +159,12 @@ def films_pdf(result: Result, press: Press) -> bytes:
             artwork += [clip, "W n", numbers(2 * press.trap / sheet.scale, "w"), shape, "S"]
         films.append((f"{result.model.swatches[entry].hex} {result.names[entry]}".strip(), artwork))
 
-    document = Document()
+    pdf = PdfFile()
     for number, (name, artwork) in enumerate(films, 1):
         # The name is last, where one that runs from right to left disturbs nothing.
         caption = f"{number}/{len(films)}  ·  {sheet.size}  ·  {name}"
-        sheet.add_to(document, artwork, caption, press.mirror)
-    return document.to_bytes()
+        sheet.add_to(pdf, artwork, caption, press.mirror)
+    return pdf.to_bytes()
 
 
 def _choked(shape: shapes.Shape, choke: float) -> Drawing:
@@ -198,7 +198,7 @@ class _Sheet:
     def size(self) -> str:
         return f"{self.width / _MM:.1f} × {self.height / _MM:.1f} mm"
 
-    def add_to(self, document: Document, artwork: Drawing, caption: str, mirror: bool) -> None:
+    def add_to(self, pdf: PdfFile, artwork: Drawing, caption: str, mirror: bool) -> None:
         page = max(self.width + 2 * _MARGIN, _NARROWEST_PAGE), self.height + 2 * _MARGIN
         left, top, scale = (page[0] - self.width) / 2, _MARGIN + self.height, self.scale
         origin = left - self.corner[0] * scale, top + self.corner[1] * scale
@@ -210,9 +210,9 @@ class _Sheet:
             *artwork,
             "Q",
             *self._marks(left),
-            document.text(caption, indent, _CAPTION_BASELINE, _CAPTION_SIZE, page[0] - 2 * indent),
+            pdf.text(caption, indent, _CAPTION_BASELINE, _CAPTION_SIZE, page[0] - 2 * indent),
         ]
-        document.add_page(page, drawing)
+        pdf.add_page(page, drawing)
 
     def _marks(self, left: float) -> Drawing:
         """A target off each corner, and on the center line, by which a screen is lined up."""

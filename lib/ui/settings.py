@@ -9,6 +9,7 @@ import streamlit as st
 
 from lib.color.munsell import SIMILAR_NBS
 from lib.model.arguments import Scale, check_scale
+from lib.model.dithers import DITHERS
 from lib.model.palette import MAX_COLORS, MAX_DISTANCE, MAX_SPECK
 from lib.model.settings import (
     DEFAULT_CLUSTERS,
@@ -73,7 +74,7 @@ DITHER = Choice(
     "dither",
     "Dithering",
     "none",
-    {"none": "None", "floyd-steinberg": "Floyd–Steinberg", "ordered": "Ordered"},
+    {name: dither.title for name, dither in DITHERS.items()},
     help="Mixes dots of the palette's colors to smooth gradients. Flat fills stay solid.",
 )
 STRENGTH = Number("strength", "Dithering strength", 1.0, (0.0, 1.0), 0.05)

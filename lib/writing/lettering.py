@@ -1,4 +1,4 @@
-"""Names in any script. The fonts come from packages, so they look the same on every machine."""
+"""Names in any script. Alphabets come from a package, and ideographs from the system's fonts."""
 
 import io
 import unicodedata
@@ -7,6 +7,18 @@ from itertools import groupby
 
 from PIL import ImageDraw, ImageFont
 
+ADVICE = (
+    "For Chinese, Japanese or Korean, install the font Noto Sans CJK (fonts-noto-cjk on Debian and "
+    "Ubuntu). For Arabic, Hebrew or Devanagari, install FriBiDi."
+)
+_PACKAGED = "figo"  # FiraGO: Latin, Greek, Cyrillic, Georgian, Thai, Arabic, Hebrew and Devanagari.
+# Pillow looks for the others in the system's font folders. The first to have a letter draws it.
+_FACES = (
+    _PACKAGED,
+    *("NotoSansCJK-Regular.ttc", "NotoSansCJKjp-Regular.otf", "NotoSansCJK-VF.ttc"),  # Linux
+    *("Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc", "Arial Unicode.ttf"),  # macOS
+    *("YuGothR.ttc", "msyh.ttc", "msjh.ttc", "malgun.ttf"),  # Windows
+)
 _NO_LETTER = "\uffff"  # Every font draws its box for this.
 _SHAPED_SCRIPTS = "ARABIC", "HEBREW", "DEVANAGARI"
 _TRIAL_SIZE = 20
@@ -45,9 +57,9 @@ def _runs(text: str, size: int) -> list[tuple[_Font, str]]:
 def _face_for(letter: str) -> str | None:
     # Without Raqm, which needs the system's FriBiDi, these would come out unjoined or backward.
     is_shaped = unicodedata.name(letter, "").startswith(_SHAPED_SCRIPTS)
-    if is_shaped and _font("alphabets", _TRIAL_SIZE).layout_engine != ImageFont.Layout.RAQM:
+    if is_shaped and _font(_PACKAGED, _TRIAL_SIZE).layout_engine != ImageFont.Layout.RAQM:
         return None
-    for face in ("alphabets", "ideographs"):
+    for face in filter(_is_installed, _FACES):
         font = _font(face, _TRIAL_SIZE)
         if bytes(font.getmask(letter)) != bytes(font.getmask(_NO_LETTER)):
             return face
@@ -55,13 +67,16 @@ def _face_for(letter: str) -> str | None:
 
 
 @cache
+def _is_installed(face: str) -> bool:
+    try:
+        _font(face, _TRIAL_SIZE)
+    except OSError:
+        return False
+    return True
+
+
+@cache
 def _font(face: str, size: int) -> _Font:
-    if face == "alphabets":
-        # FiraGO: Latin, Greek, Cyrillic, Georgian, Thai, Arabic, Hebrew and Devanagari.
-        from pymupdf_fonts import myfont  # noqa: PLC0415
+    from pymupdf_fonts import myfont  # noqa: PLC0415 (It is slow to import.)
 
-        return ImageFont.truetype(io.BytesIO(myfont("figo")), size)
-    # Noto Sans CJK: Chinese, Japanese and Korean.
-    from noto_cjk_sans_jp_regular import FONT_PATH  # noqa: PLC0415
-
-    return ImageFont.truetype(str(FONT_PATH), size)
+    return ImageFont.truetype(io.BytesIO(myfont(face)) if face == _PACKAGED else face, size)

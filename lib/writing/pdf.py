@@ -31,16 +31,16 @@ def result_pdf(result: Result) -> bytes:
     height, width = result.labels.shape
     scale = 72 / np.array(result.dpi or _USUAL_DPI)
     scale *= min(1, LONGEST_SIDE / max(scale * (width, height)))
-    document = Document()
+    pdf = PdfFile()
     drawing = [numbers(scale[0], 0, 0, -scale[1], 0, scale[1] * height, "cm")]
     for entry, shape in trace(result).stacked():
         if not shape:
             continue
         swatch = result.model.swatches[entry]
         fill = [numbers(*result.palette[entry] / 255, "rg"), path_operators(shape), "f"]
-        drawing += document.layer(swatch.name or swatch.hex, fill)
-    document.add_page((scale[0] * width, scale[1] * height), drawing)
-    return document.to_bytes()
+        drawing += pdf.layer(swatch.name or swatch.hex, fill)
+    pdf.add_page((scale[0] * width, scale[1] * height), drawing)
+    return pdf.to_bytes()
 
 
 def numbers(*items: float | str) -> str:
@@ -65,7 +65,7 @@ def path_operators(shape: Shape) -> str:
     return "\n".join(rows)
 
 
-class Document:
+class PdfFile:
     """`layer` and `text` give the operators that use what they add to the file."""
 
     def __init__(self) -> None:

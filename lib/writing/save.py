@@ -3,7 +3,8 @@
 import io
 import os
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +12,43 @@ import numpy as np
 from PIL import Image
 
 from lib.model.labels import relabel
+from lib.model.notes import Note
 from lib.model.palette import MAX_COLORS
 from lib.model.result import Result
-from lib.printing.paper import Paper, without_paper
 from lib.reading.geotiff import geo_tags, label_options, palette_options
 from lib.runtime.threads import parallel_map
 from lib.writing.atomic import write_files
 from lib.writing.indexed import exact_entries, fitted_entries
 from lib.writing.names import safe_name
+from lib.writing.paper import Paper, without_paper
 from lib.writing.png import Dpi, gray_png, indexed_png
 from lib.writing.svg import svg_bytes
 
-_FORMATS: dict[str, tuple[str, dict[str, Any]]] = {
-    ".png": ("PNG", {}),
-    ".gif": ("GIF", {"optimize": False}),
-    ".webp": ("WEBP", {"lossless": True, "exact": True}),
-    ".tif": ("TIFF", {}),
-    ".tiff": ("TIFF", {}),
-    ".svg": ("SVG", {}),
-    ".pdf": ("PDF", {}),
-}
 # For a large picture with an alpha, libwebp's full search takes half as much memory again and over
 # twice the time, to save an eighth of the file.
 _LARGE_WEBP_PIXELS = 2**23
 _QUICK_WEBP = {"method": 1, "quality": 20}
-_LABEL_EXTENSIONS = ".png", ".tif", ".tiff"
-_LONGEST_SIDES = {"WEBP": 16383, "GIF": 65535}
+
+
+@dataclass(frozen=True)
+class ImageFormat:
+    """An entry of `IMAGE_FORMATS`. Each keeps the palette's exact colors.
+
+    Attributes
+    ----------
+    write : makes the file from a result, and from whether its alpha must stay exact
+    write_labels : makes a file of class numbers, if the format can hold them
+    is_traced : whether it holds curves in place of pixels
+    notes : what the file loses of a result
+    """
+
+    title: str
+    mime: str
+    write: Callable[[Result, bool], bytes]
+    write_labels: Callable[[Result], bytes] | None = None
+    is_traced: bool = False
+    longest_side: int = 2**31
+    notes: Callable[[Result], list[Note]] = lambda _: []
 
 
 def labeled_image(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray | None) -> Image.Image:
@@ -59,10 +71,14 @@ def _rgba_image(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray) -> I
     return Image.fromarray(pixels)
 
 
-def png_bytes(image: Image.Image, dpi: Dpi = None) -> bytes:
+def _pillow_bytes(image: Image.Image, kind: str, dpi: Dpi, **options: Any) -> bytes:
     stream = io.BytesIO()
-    image.save(stream, "PNG", dpi=dpi)
+    image.save(stream, kind, **options, **({"dpi": dpi} if dpi else {}))
     return stream.getvalue()
+
+
+def png_bytes(image: Image.Image, dpi: Dpi = None) -> bytes:
+    return _pillow_bytes(image, "PNG", dpi)
 
 
 def _tiff_bytes(pixels: np.ndarray, dpi: Dpi, **options: Any) -> bytes:
@@ -75,8 +91,8 @@ def _tiff_bytes(pixels: np.ndarray, dpi: Dpi, **options: Any) -> bytes:
     return stream.getvalue()
 
 
-def _result_tiff(result: Result, alpha: np.ndarray | None) -> bytes:
-    if alpha is None:
+def _result_tiff(result: Result, _exact_alpha: bool) -> bytes:
+    if (alpha := result.shown_alpha()) is None:
         pixels, options = result.labels, palette_options(result.palette)
     else:
         pixels = np.dstack([result.to_rgb(), alpha])
@@ -94,39 +110,85 @@ def result_png(result: Result, exact_alpha: bool = False) -> bytes:
     return png_bytes(labeled_image(result.labels, result.palette, alpha), result.dpi)
 
 
-def result_bytes(result: Result, extension: str, exact_alpha: bool = False) -> bytes:
-    """The result in the lossless format that a file extension, such as ".png", names."""
-    check_image_extension(extension)
-    if extension.lower() == ".svg":
-        return svg_bytes(result)
-    if extension.lower() == ".pdf":
-        from lib.writing.pdf import result_pdf  # noqa: PLC0415 (Most commands write no PDF.)
-
-        return result_pdf(result)
-    kind, options = _FORMATS[extension.lower()]
-    if max(result.labels.shape) > (longest := _LONGEST_SIDES.get(kind, 2**31)):
-        raise ValueError(f"{kind} holds at most {longest} pixels a side. Write a PNG instead.")
-    if kind == "PNG":
-        return result_png(result, exact_alpha)
-    alpha = result.shown_alpha()
-    if kind == "TIFF":
-        return _result_tiff(result, alpha)
-    if kind == "GIF" and alpha is not None:
-        if len(result.palette) == MAX_COLORS:
+def _result_gif(result: Result, _exact_alpha: bool) -> bytes:
+    labels, palette, options = result.labels, result.palette, {}
+    if (alpha := result.shown_alpha()) is not None:
+        if (clear := len(palette)) == MAX_COLORS:
             raise ValueError("A GIF cannot hold 256 colors and transparency. Ask for 255.")
-        palette = np.vstack([result.palette, result.palette[:1]])
-        image = labeled_image(
-            np.where(alpha < 128, np.uint8(len(result.palette)), result.labels), palette, None
-        )
-        options = options | {"transparency": len(result.palette)}
-    elif alpha is None:
-        image = labeled_image(result.labels, result.palette, None)
+        labels = np.where(alpha < 128, np.uint8(clear), labels)
+        palette, options = np.vstack([palette, palette[:1]]), {"transparency": clear}
+    image = labeled_image(labels, palette, None)
+    return _pillow_bytes(image, "GIF", result.dpi, optimize=False, **options)
+
+
+def _gif_notes(result: Result) -> list[Note]:
+    if (alpha := result.alpha) is None or not ((alpha > 0) & (alpha < 255)).any():
+        return []
+    return [Note("hard-edges", "GIF has no partial transparency, so soft edges became hard.")]
+
+
+def _result_webp(result: Result, _exact_alpha: bool) -> bytes:
+    if (alpha := result.shown_alpha()) is None:
+        image, options = labeled_image(result.labels, result.palette, None), {}
     else:
         image = _rgba_image(result.labels, result.palette, alpha)
-        options = options | (_QUICK_WEBP if alpha.size > _LARGE_WEBP_PIXELS else {})
-    stream = io.BytesIO()
-    image.save(stream, kind, **options, **({"dpi": result.dpi} if result.dpi else {}))
-    return stream.getvalue()
+        options = _QUICK_WEBP if alpha.size > _LARGE_WEBP_PIXELS else {}
+    return _pillow_bytes(image, "WEBP", result.dpi, lossless=True, exact=True, **options)
+
+
+def _result_pdf(result: Result, _exact_alpha: bool) -> bytes:
+    from lib.writing.pdf import result_pdf  # noqa: PLC0415 (Most commands write no PDF.)
+
+    return result_pdf(result)
+
+
+def _label_png(result: Result) -> bytes:
+    return gray_png(class_numbers(result), result.dpi)
+
+
+def _label_tiff(result: Result) -> bytes:
+    options = label_options(result.palette, result.picture.georeference)
+    return _tiff_bytes(class_numbers(result), result.dpi, **options)
+
+
+IMAGE_FORMATS = {
+    ".png": ImageFormat("PNG", "image/png", result_png, _label_png),
+    ".gif": ImageFormat("GIF", "image/gif", _result_gif, longest_side=65535, notes=_gif_notes),
+    ".webp": ImageFormat("WebP", "image/webp", _result_webp, longest_side=16383),
+    ".tif": ImageFormat("TIFF", "image/tiff", _result_tiff, _label_tiff),
+    ".svg": ImageFormat(
+        "SVG", "image/svg+xml", lambda result, _: svg_bytes(result), is_traced=True
+    ),
+    ".pdf": ImageFormat("PDF", "application/pdf", _result_pdf, is_traced=True),
+}
+LABEL_WRITERS = {end: kind.write_labels for end, kind in IMAGE_FORMATS.items() if kind.write_labels}
+
+
+def _usual(extension: str) -> str:
+    return extension.lower().replace(".tiff", ".tif")
+
+
+def check_image_extension(extension: str) -> ImageFormat:
+    if _usual(extension) not in IMAGE_FORMATS:
+        raise ValueError(
+            f"The output must end in {', '.join(IMAGE_FORMATS)}, which keep the exact colors, "
+            f"not {extension!r}."
+        )
+    return IMAGE_FORMATS[_usual(extension)]
+
+
+def result_bytes(result: Result, extension: str, exact_alpha: bool = False) -> bytes:
+    """The result in the format that a file extension, such as ".png", names."""
+    kind = check_image_extension(extension)
+    if max(result.labels.shape) > kind.longest_side:
+        raise ValueError(
+            f"{kind.title} holds at most {kind.longest_side} pixels a side. Write a PNG instead."
+        )
+    return kind.write(result, exact_alpha)
+
+
+def image_notes(result: Result, extension: str) -> list[Note]:
+    return check_image_extension(extension).notes(result)
 
 
 def save_image(
@@ -162,14 +224,6 @@ def save_image(
     write_files([(Path(path), result_bytes(result, Path(path).suffix, exact_alpha))])
 
 
-def check_image_extension(extension: str) -> None:
-    if extension.lower() not in _FORMATS:
-        raise ValueError(
-            f"The output must end in {', '.join(_FORMATS)}, which keep the exact colors, "
-            f"not {extension!r}."
-        )
-
-
 def save_labels(result: Result, path: str | os.PathLike[str]) -> None:
     """Write each pixel's class number as an image of one band.
 
@@ -194,8 +248,8 @@ def save_labels(result: Result, path: str | os.PathLike[str]) -> None:
 
 
 def check_label_extension(extension: str) -> None:
-    if extension.lower() not in _LABEL_EXTENSIONS:
-        raise ValueError(f"Labels must end in {', '.join(_LABEL_EXTENSIONS)}, not {extension!r}.")
+    if _usual(extension) not in LABEL_WRITERS:
+        raise ValueError(f"Labels must end in {', '.join(LABEL_WRITERS)}, not {extension!r}.")
 
 
 def class_numbers(result: Result) -> np.ndarray:
@@ -208,11 +262,7 @@ def class_numbers(result: Result) -> np.ndarray:
 
 def label_bytes(result: Result, extension: str) -> bytes:
     check_label_extension(extension)
-    numbers = class_numbers(result)
-    if extension.lower() == ".png":
-        return gray_png(numbers, result.dpi)
-    options = label_options(result.palette, result.picture.georeference)
-    return _tiff_bytes(numbers, result.dpi, **options)
+    return LABEL_WRITERS[_usual(extension)](result)
 
 
 def area_pngs(result: Result, is_white: bool) -> list[bytes]:

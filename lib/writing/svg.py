@@ -1,7 +1,6 @@
 """Results as SVG: one named group and one fill for each ink."""
 
 import re
-from collections.abc import Collection
 from html import escape
 
 from lib.model.result import Result
@@ -12,8 +11,7 @@ _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 _NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF))  # A swatch's name holds no other character XML forbids.
 
 
-def svg_bytes(result: Result, leave_out: Collection[int] = ()) -> bytes:
-    """The traced result. The entries in `leave_out`, such as the paper's, are transparent."""
+def svg_bytes(result: Result) -> bytes:
     outlines = trace(result)
     width, height = outlines.width, outlines.height
     size = f'width="{width}" height="{height}"'
@@ -25,7 +23,7 @@ def svg_bytes(result: Result, leave_out: Collection[int] = ()) -> bytes:
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="{_INKSCAPE}" {size} '
         f'viewBox="0 0 {width} {height}">'
     ]
-    for entry, shape in outlines.stacked(leave_out):
+    for entry, shape in outlines.stacked():
         if not shape:
             continue
         swatch = result.model.swatches[entry]

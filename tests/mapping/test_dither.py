@@ -7,18 +7,18 @@ from scipy.ndimage import uniform_filter
 from skimage.color import rgb2lab
 
 from lib import Palette, apply_palette, quantize
-from lib.mapping.dither import DITHERERS
+from lib.model.dithers import DITHERS
 from lib.quantization.methods import METHODS
 from tests.support.helpers import color_set, noise, photo
 
-pytestmark = pytest.mark.parametrize("dither", DITHERERS)
+pytestmark = pytest.mark.parametrize("dither", [name for name in DITHERS if name != "none"])
 
 
 def gradient(start=(20, 40, 90), end=(240, 200, 150)):
     return np.rint(np.linspace(start, end, 600)).astype(np.uint8)[None].repeat(96, axis=0)
 
 
-def banding(rgb, result):
+def contouring(rgb, result):
     return np.abs(uniform_filter(result.to_rgb() - rgb.astype(float), (8, 8, 1)))[
         :, 100:-100
     ].mean()
@@ -29,13 +29,13 @@ def banding(rgb, result):
 def test_gradients_are_smoothed(rgb, method, dither):
     plain, dithered = quantize(rgb, 6, method), quantize(rgb, 6, method, dither=dither)
     assert np.array_equal(plain.palette, dithered.palette)
-    assert banding(rgb, dithered) < 0.45 * banding(rgb, plain)
+    assert contouring(rgb, dithered) < 0.45 * contouring(rgb, plain)
 
 
 def test_strength_runs_from_none_to_full(dither):
     rgb = gradient()
-    bands = [banding(rgb, quantize(rgb, 6, dither=dither, strength=s)) for s in (0, 0.5, 1)]
-    assert banding(rgb, quantize(rgb, 6)) == bands[0] > bands[1] > bands[2]
+    errors = [contouring(rgb, quantize(rgb, 6, dither=dither, strength=s)) for s in (0, 0.5, 1)]
+    assert contouring(rgb, quantize(rgb, 6)) == errors[0] > errors[1] > errors[2]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -65,7 +65,7 @@ def test_a_photo_that_came_as_a_gif_is_dithered(dither):
     for rgb in photo("rocket"), gradient():
         gif = np.array(Image.fromarray(rgb).quantize(64, dither=Image.Dither.NONE).convert("RGB"))
         plain, dithered = quantize(gif, 6, kind="photo"), quantize(gif, 6, dither=dither)
-        assert banding(gif, dithered) < 0.85 * banding(gif, plain)
+        assert contouring(gif, dithered) < 0.85 * contouring(gif, plain)
 
 
 def test_indexed_artwork_keeps_its_fills_solid(dither):

@@ -29,7 +29,7 @@ CUT_OUT = np.dstack([photo(), np.tri(256, dtype=np.uint8) * 200])
 
 
 def saved(result):
-    return load_palette(WRITERS[".json"](palette_of(result)))
+    return load_palette(WRITERS[".json"].write(palette_of(result)))
 
 
 @pytest.mark.parametrize("image", [photo(), CUT_OUT, LOGO], ids=["photo", "cut-out", "logo"])

@@ -14,6 +14,7 @@ from lib import Palette, apply_palette, despeckle, quantize, save_image
 from lib.model.picture import ImageError, Picture
 from lib.outlines import borders
 from lib.outlines.trace import trace
+from lib.writing.paper import without_paper
 from lib.writing.svg import path_data, svg_bytes
 
 WHITE, NAVY, RED = (255, 255, 255), (16, 42, 92), (208, 32, 48)
@@ -122,7 +123,7 @@ def test_junctions_lie_where_the_edges_meet():
 
 @pytest.mark.parametrize("width", [SIDE, 333])
 def test_no_seam_shows_between_inks_when_the_paper_is_left_out(width):
-    alpha = render(svg_bytes(quantize(halves()), leave_out=[2]), width)[..., 3]
+    alpha = render(svg_bytes(without_paper(quantize(halves()), "fff")), width)[..., 3]
     assert alpha[0, 0] == 0
     assert alpha[width // 3 : 2 * width // 3, width // 3 : 2 * width // 3].min() >= 240
 

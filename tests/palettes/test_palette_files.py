@@ -124,7 +124,7 @@ def test_an_inks_number_is_its_name(name):
         (b"#fff\n" * 300_000, "too large"),
         (b'{"colors": []}', "not a Fewhue palette"),
         (b'{\n"format": ', "Line 2 is not valid JSON"),
-        (WRITERS[".ase"](NAMED)[:-9], "truncated or damaged after 2"),
+        (WRITERS[".ase"].write(NAMED)[:-9], "truncated or damaged after 2"),
     ],
     ids=lambda value: value[:12],
 )
@@ -144,7 +144,7 @@ def test_what_is_written_reads_back(extension, tmp_path):
 @pytest.mark.parametrize("extension", [".json", ".ase", ".gpl", ".csv", ".css"])
 def test_a_damaged_file_is_read_or_refused_cleanly(extension):
     rng, outcomes = np.random.default_rng(0), set()
-    whole = np.frombuffer(WRITERS[extension](NAMED), np.uint8)
+    whole = np.frombuffer(WRITERS[extension].write(NAMED), np.uint8)
     for _ in range(300):
         damaged = whole.copy()
         damaged[rng.integers(len(whole), size=2)] = rng.integers(128, size=2)
@@ -182,13 +182,13 @@ def test_we_read_another_programs_ase():
 
 
 def test_another_program_reads_our_gpl():
-    read = GimpPaletteFile.GimpPaletteFile(io.BytesIO(WRITERS[".gpl"](NAMED)))
+    read = GimpPaletteFile.GimpPaletteFile(io.BytesIO(WRITERS[".gpl"].write(NAMED)))
     assert read.getpalette()[0][:9] == NAMED.colors.tobytes()
 
 
 def test_names_stay_text_in_css_and_csv():
     palette = NAMED.rename(0, "=a;} */ b{").rename(1, "Gold").rename(2, "gold")
-    lines = WRITERS[".css"](palette).decode().splitlines()
+    lines = WRITERS[".css"].write(palette).decode().splitlines()
     assert [line.split(";")[0].strip() for line in lines] == [
         ":root {",
         "--a-b: #14305c",
@@ -196,12 +196,12 @@ def test_names_stay_text_in_css_and_csv():
         "--gold-3: #00aa33",
         "}",
     ]
-    rows = list(csv.DictReader(io.StringIO(WRITERS[".csv"](palette).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(WRITERS[".csv"].write(palette).decode("utf-8-sig"))))
     assert (rows[0]["name"], rows[1]["munsell"]) == ("'=a;} */ b{", "N 10.0")
 
 
 def test_the_card_shows_every_color():
-    card = Image.open(io.BytesIO(WRITERS[".png"](NAMED.rename(0, "Long " * 40))))
+    card = Image.open(io.BytesIO(WRITERS[".png"].write(NAMED.rename(0, "Long " * 40))))
     assert color_set(NAMED.colors) <= color_set(np.asarray(card))
 
 

@@ -1,7 +1,11 @@
 """Other programs' palette files, encodings, spot colors and the swatch card."""
 
 import io
+import json
+import os
 import struct
+import subprocess
+import sys
 import warnings
 
 import numpy as np
@@ -13,7 +17,7 @@ from lib import Palette, PaletteError, Swatch, load_palette, save_palette
 from lib.cli import main
 from lib.model.settings import Settings
 from lib.palettes import WRITERS, losses
-from tests.support.helpers import encoded, noise
+from tests.support.helpers import ROOT, encoded, noise
 
 COLORS = [(0, 1, 0), (29, 43, 83), (255, 0, 77), (255, 241, 232)]
 LEVELS = np.array(COLORS, np.uint8)
@@ -45,8 +49,8 @@ FILES = {
     "act, no count": LEVELS.tobytes() + LEVELS[-1].tobytes() * 252,
     "strip": encoded(LEVELS[None]),
     "grid": encoded(LEVELS.reshape(2, 2, 3).repeat(30, 0).repeat(50, 1)),
-    "css": WRITERS[".css"](Palette.of(COLORS)),
-    "card": WRITERS[".png"](Palette.of(COLORS)),
+    "css": WRITERS[".css"].write(Palette.of(COLORS)),
+    "card": WRITERS[".png"].write(Palette.of(COLORS)),
 }
 
 
@@ -100,12 +104,14 @@ def test_names_survive_each_of_excels_encodings(encoding):
 def test_lab_spots_survive_json_and_renaming():
     palette = load_palette(swatch.dumps(SPOTS)).rename(0, "Sea").rename_all("Teal", "Orange")
     palette = Settings.from_json(Settings(palette=palette).to_json()).palette
-    assert WRITERS[".ase"](load_palette(WRITERS[".json"](palette))) == swatch.dumps(SPOTS)
+    assert WRITERS[".ase"].write(load_palette(WRITERS[".json"].write(palette))) == swatch.dumps(
+        SPOTS
+    )
 
 
 def test_a_new_color_drops_the_lab_value():
     palette = load_palette(swatch.dumps(SPOTS))
-    edited = WRITERS[".json"](palette).replace(palette.swatches[0].hex.encode(), b"#008080")
+    edited = WRITERS[".json"].write(palette).replace(palette.swatches[0].hex.encode(), b"#008080")
     for changed in palette.recolor(0, "#008080"), palette.pin("#008080"), load_palette(edited):
         assert [entry.lab for entry in changed.swatches] == [None, (61.37, 66.25, 85)]
 
@@ -131,15 +137,49 @@ def test_saving_says_when_classes_are_lost(extension, tmp_path):
 def test_the_card_draws_each_letter_as_itself():
     """Boxes would all look alike, and a dropped accent like its bare letter."""
     letters = "eéếłάωжїก青藍あ파🎨🖌"
-    cards = [WRITERS[".png"](Palette((Swatch("#fff", letter),))) for letter in letters]
+    cards = [WRITERS[".png"].write(Palette((Swatch("#fff", letter),))) for letter in letters]
     assert len({Image.open(io.BytesIO(card)).tobytes() for card in cards}) == len(letters)
     assert losses(Palette((Swatch("#fff", letters[:-2]),)), ".png") == []
     assert "🎨" in losses(Palette((Swatch("#fff", letters),)), ".png")[0]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there can the fonts be hidden.")
+def test_without_the_systems_fonts_the_card_says_what_to_install(tmp_path):
+    script = "import lib; lib.save_palette(lib.parse_palette('#fff é青'), 'card.png')"
+    folders = dict.fromkeys(["XDG_DATA_HOME", "XDG_DATA_DIRS"], str(tmp_path))
+    env = os.environ | folders | {"PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-c", script]
+    told = subprocess.check_output(
+        command, env=env, cwd=tmp_path, stderr=subprocess.STDOUT
+    ).decode()
+    assert "no font for 青," in told and "fonts-noto-cjk" in told
+    assert load_palette(tmp_path / "card.png").swatches[0].name == "é青"
+
+
+@pytest.mark.parametrize("extension", WRITERS)
+def test_a_format_holds_what_its_entry_says(extension):
+    kind, spots = WRITERS[extension], load_palette(swatch.dumps(SPOTS))
+    for palette, field, code, is_held in [
+        (spots, "lab", "lab-lost", kind.holds_lab),
+        (Palette.of(COLORS).merge(0, 1), "centers", "centers-lost", kind.holds_centers),
+    ]:
+        read = load_palette(kind.write(palette))
+        assert np.array_equal(read.colors, palette.colors)
+        assert (getattr(read.swatches[0], field) == getattr(palette.swatches[0], field)) == is_held
+        assert [note.code for note in losses(palette, extension)] == [code] * (not is_held)
+
+
+def test_settings_hold_a_palette_as_its_file_does_and_keep_its_notes():
+    palette = load_palette(b";paint.net\n80112233\nFF445566")
+    text = Settings(palette=palette).to_json()
+    assert load_palette(json.dumps(json.loads(text)["palette"]).encode()) == palette
+    (note,) = Settings.from_json(text).palette.notes
+    assert (note.code, note) == ("transparency", palette.notes[0])
+
+
 def test_the_largest_card_reads_back():
     palette = Palette.of(noise(1, 256)[0]).rename(3, "Синий 青")
-    assert load_palette(WRITERS[".png"](palette)) == palette
+    assert load_palette(WRITERS[".png"].write(palette)) == palette
 
 
 def test_the_command_notes_lost_classes_and_keeps_spots(tmp_path, monkeypatch, capsys):

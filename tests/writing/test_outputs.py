@@ -21,6 +21,7 @@ from PIL import Image, PngImagePlugin
 
 from lib import apply_palette, load_image, save_image, save_labels, save_palette, save_plates
 from lib.printing.plates import plate_files
+from lib.writing import folders
 from lib.writing.atomic import write_files
 from lib.writing.save import zip_bytes
 from tests.support.helpers import ROOT, encoded, run
@@ -89,14 +90,27 @@ def test_a_file_in_a_new_plates_place_survives():
     assert run(SECOND) == 1 and snapshot() == before
 
 
-def test_unsealed_plates_are_replaced_only_by_their_equals():
+def test_plates_without_seals_are_the_users_own():
     assert run(FIRST) == 0
+    Path("plates/plate-01-ffffff.png").unlink()
     for path in Path("plates").iterdir():
-        Image.open(path).copy().save(path, dpi=(300, 600))
+        retouch(path)
+    Path("plates/notes.txt").write_text("Print the blue first.")
     before = snapshot()
-    assert run(SECOND) == 1 and snapshot() == before
-    assert run(FIRST) == run(SECOND) == 0
-    assert set(os.listdir("plates")) == SECOND_PLATES
+    assert run(FIRST + " --force") == 1 and snapshot() == before
+    assert run(SECOND) == run(SECOND) == 0
+    after = snapshot()
+    assert before.items() <= after.items()
+    assert {path.name for path in after.keys() - before.keys()} == SECOND_PLATES
+
+
+def test_a_held_folder_is_refused_under_any_spelling_and_has_no_lock_file(monkeypatch):
+    monkeypatch.setattr(folders, "_PATIENCE_SECONDS", 0)
+    with folders.holding_folder(Path("plates")), ThreadPoolExecutor(1) as pool:
+        with pytest.raises(TimeoutError, match="keeps this folder locked"):
+            pool.submit(save_plates, mapped(), Path("plates").absolute()).result()
+        save_plates(mapped(), "others")
+        assert os.listdir("plates") == []
 
 
 def test_downloaded_plates_are_sound_and_are_replaced_like_written_ones():

@@ -11,7 +11,6 @@ from lib.mapping.analysis import Analysis
 from lib.measuring.errors import measure_counted_errors
 from lib.model.result import Result
 from lib.model.settings import Settings
-from lib.printing.paper import printed_entries
 from lib.quantization.methods import METHODS
 from lib.teaching.glossary import explain
 from lib.ui import layers, settings
@@ -31,6 +30,7 @@ from lib.ui.workspace.layout import Layout
 from lib.ui.workspace.pixel import describe_pixel, show_pixel
 from lib.ui.workspace.printing import Printing, check_paper, choose_printing, curves_url
 from lib.ui.workspace.state import Workspace, open_workspace
+from lib.writing.paper import printed_entries
 
 KEY = "quantization"
 _AS_ARTWORK = "**Treated as flat artwork,** so the colors are its inks, whatever the method."

@@ -1,5 +1,6 @@
 """Every download of a page: the main one, and the rest under Export."""
 
+import mimetypes
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,19 +13,31 @@ from PIL import Image
 from lib.model.result import Result
 from lib.outlines.borders import why_no_outlines
 from lib.palettes import WRITERS, losses
-from lib.printing.paper import printed_entries
-from lib.printing.plates import plate_files
+from lib.printing.plates import plate_files, why_no_plates
 from lib.ui.text import escaped
 from lib.ui.widgets.download import download, hold_downloads
 from lib.ui.widgets.still import data_url
 from lib.ui.workspace import pixel_size
 from lib.ui.workspace.printing import Printing
 from lib.ui.workspace.state import Workspace
-from lib.writing.save import label_bytes, mask_files, result_bytes, result_png, zip_bytes
+from lib.writing.paper import printed_entries
+from lib.writing.save import (
+    IMAGE_FORMATS,
+    LABEL_WRITERS,
+    mask_files,
+    result_bytes,
+    result_png,
+    zip_bytes,
+)
 
 _PREVIEW_SIDE = 128
 _MOST_PREVIEWS = 24
 _NO_PAPER = Printing()
+
+# A download asks `mimetypes` for its type, and the answers would otherwise depend on the system.
+for _formats in IMAGE_FORMATS, WRITERS:
+    for _extension, _kind in _formats.items():
+        mimetypes.add_type(_kind.mime, _extension)
 
 
 @dataclass(frozen=True)
@@ -37,19 +50,15 @@ class Export:
     why_off: Callable[[Result], str] = lambda _: ""
 
 
-def _why_no_plates(result: Result) -> str:
-    return "Plates must cover every pixel. Set the distance limit to 0." * bool(result.unclassified)
-
-
 def _palette_exports(fields: dict[str, Any]) -> list[Export]:
     """`fields` are saved in place of the palette's own."""
 
     def build(extension: str, result: Result) -> bytes:
-        return WRITERS[extension](replace(result.model, **fields))
+        return WRITERS[extension].write(replace(result.model, **fields))
 
     return [
-        Export(label, f"-palette{extension}", partial(build, extension))
-        for extension, label in _PALETTE_FORMATS.items()
+        Export(kind.title, f"-palette{extension}", partial(build, extension))
+        for extension, kind in WRITERS.items()
     ]
 
 
@@ -66,27 +75,24 @@ def _print_exports(printing: Printing, untraced: str) -> tuple[list[Export], lis
         return printing.why_no_films(result) or untraced
 
     return [
-        Export("Vectors (SVG)", ".svg", partial(vectors, ".svg"), lambda _: untraced),
-        Export("Vectors (PDF)", ".pdf", partial(vectors, ".pdf"), lambda _: untraced),
+        Export(
+            f"Vectors ({kind.title})", extension, partial(vectors, extension), lambda _: untraced
+        )
+        for extension, kind in IMAGE_FORMATS.items()
+        if kind.is_traced
     ], [
         Export("Films (PDF)", "-films.pdf", printing.films, why_no_films),
-        Export("Plates (ZIP)", "-plates.zip", plates, _why_no_plates),
+        Export("Plates (ZIP)", "-plates.zip", plates, why_no_plates),
     ]
 
 
 LABELS = [
-    Export("Labels (PNG)", "-labels.png", partial(label_bytes, extension=".png")),
-    Export("Labels (TIFF)", "-labels.tif", partial(label_bytes, extension=".tif")),
+    *(
+        Export(f"Labels ({IMAGE_FORMATS[extension].title})", f"-labels{extension}", write)
+        for extension, write in LABEL_WRITERS.items()
+    ),
     Export("Masks", "-masks.zip", lambda result: zip_bytes(mask_files(result))),
 ]
-_PALETTE_FORMATS = {
-    ".json": "Fewhue JSON",
-    ".ase": "Adobe ASE",
-    ".gpl": "GIMP",
-    ".css": "CSS",
-    ".csv": "CSV",
-    ".png": "Swatch card",
-}
 
 
 def show_export(

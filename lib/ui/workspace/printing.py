@@ -11,13 +11,13 @@ from lib.model.palette import PaletteError, as_color
 from lib.model.picture import ImageError, Picture
 from lib.model.result import Result
 from lib.printing.films import DEFAULT_CHOKE, Press, films_pdf, why_no_films
-from lib.printing.paper import without_paper
 from lib.teaching.pixel import Place
 from lib.ui.settings import Text
 from lib.ui.text import escaped
 from lib.ui.widgets.setting import Switch
 from lib.ui.workspace.controls import ENCLOSED, PAPER, Controls, field_of
 from lib.ui.workspace.state import Workspace
+from lib.writing.paper import without_paper
 from lib.writing.svg import svg_bytes
 
 _MOST_SVG_BYTES = 2**21  # A browser draws it again at each step of a zoom.

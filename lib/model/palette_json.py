@@ -1,7 +1,9 @@
 """Fewhue's own palette file. Every later release must open what this one writes."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import zip_longest
 from typing import Any
 
 from lib.color.notation import munsell_notation
@@ -14,6 +16,12 @@ VERSION = 2
 
 
 def write(palette: Palette) -> bytes:
+    record = to_record(palette, munsell_notation(palette.colors))
+    return (json.dumps(record, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]:
+    """The Munsell `notations` are for people, and are never read back."""
     head = {
         "format": FORMAT,
         "version": VERSION,
@@ -40,20 +48,24 @@ def write(palette: Palette) -> bytes:
             "centers": swatch.centers,
         }
         | ({"lab": swatch.lab} if swatch.lab else {})
-        for swatch, notation in zip(palette.swatches, munsell_notation(palette.colors), strict=True)
+        for swatch, notation in zip_longest(palette.swatches, notations)
     ]
-    return (json.dumps(head | {"colors": colors}, indent=2, ensure_ascii=False) + "\n").encode()
+    return head | {"colors": colors}
 
 
 def read(text: str) -> Palette:
     try:
-        document = json.loads(text)
+        record = json.loads(text)
     except json.JSONDecodeError as error:
         raise PaletteError(f"Line {error.lineno} is not valid JSON: {error.msg}.") from error
     except (RecursionError, ValueError) as error:
         raise PaletteError("This JSON is not a Fewhue palette.") from error
-    version = document.get("version")
-    if document.get("format") != FORMAT or type(version) is not int or version < 1:
+    return from_record(record)
+
+
+def from_record(record: dict[str, Any]) -> Palette:
+    version = record.get("version")
+    if record.get("format") != FORMAT or type(version) is not int or version < 1:
         raise PaletteError(
             f'This JSON is not a Fewhue palette: it needs "format": "{FORMAT}" and a "version".'
         )
@@ -62,7 +74,7 @@ def read(text: str) -> Palette:
             f"This palette is version {version}, from a newer Fewhue. This one reads up to version "
             f"{VERSION}; upgrade Fewhue to open it."
         )
-    scale = _field(document, "scale", list, None)
+    scale = _field(record, "scale", list, None)
     try:
         scale = None if scale is None else check_scale(scale)
     except ValueError as error:
@@ -70,21 +82,21 @@ def read(text: str) -> Palette:
     return Palette(
         tuple(
             _swatch(number, entry)
-            for number, entry in enumerate(_field(document, "colors", list, []), 1)
+            for number, entry in enumerate(_field(record, "colors", list, []), 1)
         ),
-        _field(document, "space", str, Palette.space),
-        _field(document, "kind", str, None),
+        _field(record, "space", str, Palette.space),
+        _field(record, "kind", str, None),
         scale,
-        _field(document, "max_distance", int | float, None),
-        _field(document, "despeckle", int, 0),
-        dither=_field(document, "dither", str, Palette.dither),
-        strength=_field(document, "strength", int | float, Palette.strength),
-        adjustment=_field(document, "adjustment", str, Palette.adjustment),
-        pixel_size=_field(document, "pixel_size", int | float, None),
-        unit=_field(document, "unit", str, Palette.unit),
-        spread=_field(document, "spread", int | float, None),
-        gamut=_field(document, "gamut", list, []),
-        projection=_projection(_field(document, "projection", dict, None)),
+        _field(record, "max_distance", int | float, None),
+        _field(record, "despeckle", int, 0),
+        dither=_field(record, "dither", str, Palette.dither),
+        strength=_field(record, "strength", int | float, Palette.strength),
+        adjustment=_field(record, "adjustment", str, Palette.adjustment),
+        pixel_size=_field(record, "pixel_size", int | float, None),
+        unit=_field(record, "unit", str, Palette.unit),
+        spread=_field(record, "spread", int | float, None),
+        gamut=_field(record, "gamut", list, []),
+        projection=_projection(_field(record, "projection", dict, None)),
     )
 
 
