@@ -19,7 +19,7 @@ def primary_properties(stream: BinaryIO) -> list[tuple[bytes, bytes]]:
     """The kind and content of the main image's properties. A gain map has others."""
 
     def children(start: int, end: int) -> dict[bytes, tuple[int, int]]:
-        return {kind: (first, last) for kind, first, last in _boxes(stream, start, end)}
+        return {kind: (first, min(last, end)) for kind, first, last in _boxes(stream, start, end)}
 
     def read(start: int, end: int) -> bytes:
         stream.seek(start)
@@ -43,8 +43,10 @@ def primary_properties(stream: BinaryIO) -> list[tuple[bytes, bytes]]:
         # The top bit of an index says whether the property is essential.
         indices = [number(width) % 2 ** (8 * width - 1) for _ in range(number(1))]
         if item == primary:
-            chosen = [properties[index - 1] for index in indices if index]
-            return [(kind, read(first, last)) for kind, first, last in chosen]
+            chosen = [properties[index - 1] for index in indices if 0 < index <= len(properties)]
+            return [
+                (kind, read(first, min(last, group[b"ipco"][1]))) for kind, first, last in chosen
+            ]
     return []
 
 

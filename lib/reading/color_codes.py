@@ -3,13 +3,11 @@
 HEIF's and AVIF's nclx and PNG's cICP use the numbers of ITU-T H.273.
 """
 
-import struct
-
 import numpy as np
 
 from lib.color.srgb import to_linear
 from lib.model.picture import ImageError
-from lib.reading.profiles import srgb_profile
+from lib.reading.profiles import NamedProfile, srgb_profile
 
 _D65, _C = (0.3127, 0.3290), (0.310, 0.316)
 _P3 = (0.680, 0.320), (0.265, 0.690), (0.150, 0.060)
@@ -35,10 +33,6 @@ _SRGB_CURVES = {1, 2, 6, 7, 11, 12, 13, 14, 15}
 _GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0}
 HDR_CURVES = {16: "PQ", 18: "HLG"}
 _UNIT = np.linspace(0, 1, 1024)
-_D50 = np.array([0.9642, 1.0, 0.8249])
-_BRADFORD = np.array(
-    [[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]]
-)
 
 
 def coded_profile(primaries: int, curve: int, full_range: bool = True) -> bytes:
@@ -65,31 +59,16 @@ def adobe_rgb_profile() -> bytes:
 
 
 def _matrix_profile(primaries: _Primaries, light: np.ndarray) -> bytes:
-    """A version 2 display profile, with the name that the note will give."""
+    import imagecodecs  # noqa: PLC0415 (It is slow to import.)
+
     name, *chromaticities = primaries
-    xyz = np.array([[x / y, 1, (1 - x - y) / y] for x, y in chromaticities]).T
-    colorants, white = xyz[:, :3], xyz[:, 3]
-    gains = (_BRADFORD @ _D50) / (_BRADFORD @ white)
-    to_d50 = np.linalg.solve(_BRADFORD, gains[:, None] * _BRADFORD)
-    columns = (to_d50 @ (colorants * np.linalg.solve(colorants, white))).T
-
-    def fixed(values: np.ndarray) -> bytes:
-        return bytes(np.rint(values * 65536).astype(">i4").tobytes())
-
-    curve = (
-        struct.pack(">4s4xI", b"curv", len(light)) + np.rint(light * 65535).astype(">u2").tobytes()
+    profile = NamedProfile(
+        imagecodecs.cms_profile(
+            "rgb",
+            whitepoint=chromaticities[3],
+            primaries=np.ravel(chromaticities[:3]).tolist(),
+            transferfunction=np.rint(light * 65535).astype(np.uint16),
+        )
     )
-    tags = {
-        b"desc": struct.pack(">4s4xI96s", b"desc", len(name) + 1, name.encode()),
-        b"wtpt": b"XYZ \0\0\0\0" + fixed(_D50),
-    }
-    for letter, column in zip((b"r", b"g", b"b"), columns, strict=True):
-        tags |= {letter + b"XYZ": b"XYZ \0\0\0\0" + fixed(column), letter + b"TRC": curve}
-    table, end = b"", 132 + 12 * len(tags)
-    for signature, data in tags.items():
-        table += struct.pack(">4sII", signature, end, len(data))
-        end += len(data)
-    header = struct.pack(
-        ">I4xI12s12x4s28x12s48xI", end, 0x02400000, b"mntrRGB XYZ ", b"acsp", fixed(_D50), len(tags)
-    )
-    return header + table + b"".join(tags.values())
+    profile.name = name
+    return profile

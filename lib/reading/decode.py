@@ -1,91 +1,121 @@
 """File formats to an 8-bit Pillow image and its tags.
 
-tifffile reads every TIFF, `direct` the ordinary PNGs and JPEGs, and Pillow the rest. Pillow would
-cut deep color to 8 bits, so libpng, libheif and libavif read that. They are slow to import, so only
-a file that needs one imports it.
+tifffile reads every TIFF, and Pillow the rest. Pillow would cut deep color to 8 bits, so libpng,
+libheif and libavif read that. They are slow to import, so only a file that needs one imports it.
 """
 
 # ruff: noqa: PLC0415
 
 import logging
-import os
+import re
 import struct
-from dataclasses import replace
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, JpegImagePlugin
 
 from lib.model.arguments import Scale
+from lib.model.notes import Note
 from lib.model.picture import ImageError
+from lib.reading import openers
 from lib.reading.bands import WHOLE, Selection, empty_bands, render_selected, without_empty_bands
-from lib.reading.boxes import check_complete, primary_properties
+from lib.reading.boxes import primary_properties
 from lib.reading.color_codes import HDR_CURVES, adobe_rgb_profile, coded_profile
-from lib.reading.direct import read_directly
-from lib.reading.limits import check_size
+from lib.reading.failures import decoding
+from lib.reading.profiles import in_mode
 from lib.reading.raster import CAMERA_RAW, FIRST_FRAME, Decoded, Raster, Tags, interleaved, render
 from lib.reading.resolution import stated_dpi
 
-FORMAT_NAMES = "PNG, JPEG, WebP, AVIF, HEIC, TIFF, BMP or GIF"
-EXTENSIONS = {"png", "apng", "jpg", "jpeg", "jpe", "jfif", "webp", "avif", "heic", "heif"}
-EXTENSIONS |= {"tif", "tiff", "svs", "btf", "bmp", "gif"}
-# Naming the formats keeps Pillow from handing an EPS file to Ghostscript.
-_PILLOW_FORMATS = "PNG", "JPEG", "WEBP", "AVIF", "BMP", "GIF"
+UPRIGHT = Note("upright", "Turned upright, as its orientation tag asks.")
 TIFF_SIGNATURES = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
-_SIGNATURES = b"\x89PNG", b"\xff\xd8\xff", b"GIF8"
 _RAW_SIGNATURES = b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILM", b"II*\0\x10\0\0\0CR"
 _PNG_BIT_DEPTH_OFFSET = 24
+_SIGNATURE_BYTES = 64
 
 # These decoders log warnings to stderr. What matters of them also reaches us as an exception.
 for _decoder in "imagecodecs", "tifffile":
     logging.getLogger(_decoder).addHandler(logging.NullHandler())
 
 
-def read_size(stream: BinaryIO, limit: int, any_level: bool = False) -> int:
-    if _signature(stream).startswith(TIFF_SIGNATURES):
+@dataclass(frozen=True)
+class Format:
+    """A format that Pillow opens. One with another decoder overrides `count` and `decode`."""
+
+    name: str
+    extensions: str
+    signature: bytes  # A regular expression for the file's first bytes.
+    open: Callable[[BinaryIO, int], Image.Image]
+    # Adds what Pillow leaves out or gets wrong. Samples of over 8 bits come as a raster.
+    amend: Callable[[BinaryIO, Image.Image, Tags], tuple[Raster | None, Tags]] | None = None
+    takes_scale: bool = True  # A format for photos neither takes a series' scale nor sets one.
+
+    def count(self, stream: BinaryIO, limit: int, any_level: bool) -> int:
+        image = self.open(stream, limit)
+        return image.width * image.height
+
+    def decode(
+        self, stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection
+    ) -> Decoded:
+        if (asked.plane or 1) > 1:
+            raise ImageError(f"There is no plane {asked.plane}: only a TIFF is read as a stack.")
+        image = self.open(stream, limit)
+        with decoding():
+            is_animated = getattr(image, "is_animated", False)
+        if image.format == "GIF":
+            image = _with_clear_canvas(image)
+        tags = _load_with_tags(image, [FIRST_FRAME] if is_animated else [])
+        raster, tags = self.amend(stream, image, tags) if self.amend else (None, tags)
+        if raster is None and (asked.bands or asked.projection):
+            mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+            pixels = np.asarray(in_mode(image, mode + "A" * image.has_transparency_data))
+            raster = interleaved(pixels, 8, "display")
+        if raster is None:
+            return Decoded(image, tags)
+        if self.takes_scale:
+            return render_selected(raster, tags, scale, asked)
+        return replace(render_selected(raster, tags, None, asked), scale=None)
+
+
+class _Tiff(Format):
+    def count(self, stream: BinaryIO, limit: int, any_level: bool) -> int:
         from lib.reading.pyramid import fitting_level
         from lib.reading.tiff import main_page
 
-        page = fitting_level(main_page(stream, limit, any_level), limit)
+        with decoding():
+            page = fitting_level(main_page(stream, limit, any_level), limit)
         return page.imagewidth * page.imagelength
-    image = _open(stream, limit)
-    return image.width * image.height
+
+    def decode(
+        self, stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection
+    ) -> Decoded:
+        from lib.reading.tiff import read_tiff
+
+        with decoding():
+            whole, tags = read_tiff(stream, limit, plane=asked.plane)
+        asked, tags = without_empty_bands(whole, tags, asked, empty_bands(whole))
+        return render_selected(whole, tags, scale, asked)
+
+
+def read_size(stream: BinaryIO, limit: int, any_level: bool = False) -> int:
+    return _format_of(stream).count(stream, limit, any_level)
 
 
 def decode(stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection = WHOLE) -> Decoded:
-    if _signature(stream).startswith(TIFF_SIGNATURES):
-        from lib.reading.tiff import read_tiff
+    return _format_of(stream).decode(stream, limit, scale, asked)
 
-        whole, tags = read_tiff(stream, limit, plane=asked.plane)
-        asked, tags = without_empty_bands(whole, tags, asked, empty_bands(whole))
-        return render_selected(whole, tags, scale, asked)
-    if (asked.plane or 1) > 1:
-        raise ImageError(f"There is no plane {asked.plane}: only a TIFF is read as a stack.")
-    image = _open(stream, limit)
-    # The extra pictures in a phone's JPEG (MPO) are previews and gain maps, not frames.
-    notes = [FIRST_FRAME] if image.format != "MPO" and getattr(image, "is_animated", False) else []
-    if image.format == "GIF":
-        image = _with_clear_canvas(image)
-    pixels = read_directly(stream, image)
-    tags = _load_with_tags(image, notes, load=pixels is None)
-    read = {"PNG": _read_png, "HEIF": _read_heif, "AVIF": _read_avif}.get(image.format or "")
-    raster, tags = read(stream, image, tags) if read else (None, tags)
-    if raster is None and (asked.bands or asked.projection):
-        if pixels is None:
-            mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-            pixels = np.asarray(image.convert(mode + "A" * image.has_transparency_data))
-        raster = interleaved(pixels, 8, "display")
-    if raster is None:
-        return Decoded(image, tags, pixels=pixels)
-    if image.format == "PNG":
-        return render_selected(raster, tags, scale, asked)
-    # HEIC and AVIF hold photos at any depth. They neither take a series' scale nor set one.
-    return replace(render_selected(raster, tags, None, asked), scale=None)
+
+def decode_stored(stream: BinaryIO, limit: int) -> Image.Image:
+    image = _format_of(stream).open(stream, limit)
+    with decoding():
+        image.load()
+    return image
 
 
 def decode_pillow(image: Image.Image, scale: Scale | None) -> Decoded:
-    """The same for an image that the caller opened or made with Pillow."""
+    """As `decode`, for an image that the caller opened or made with Pillow."""
     tags = _load_with_tags(image, [])
     if image.mode == "F" or image.mode.startswith("I"):
         samples = np.asarray(image)
@@ -101,44 +131,33 @@ def decode_pillow(image: Image.Image, scale: Scale | None) -> Decoded:
     return Decoded(image.convert("LA") if image.mode == "La" else image, tags)
 
 
-def _signature(stream: BinaryIO) -> bytes:
+def cropped(image: Image.Image, box: tuple[int, int, int, int]) -> Image.Image:
+    """As `image.crop`, which is held to the host program's limit of pixels."""
+    left, top, right, bottom = box
+    part = Image.new(image.mode, (right - left, bottom - top), None)
+    part.paste(image, (-left, -top))
+    part.info = image.info
+    if image.mode in ("P", "PA"):
+        part.putpalette(image.getpalette("RGBA") or [], "RGBA")
+    return part
+
+
+def _format_of(stream: BinaryIO) -> Format:
     stream.seek(0)
-    start = stream.read(16)
+    start = stream.read(_SIGNATURE_BYTES)
     if not start:
         raise ImageError("The file is empty.")
     if start.startswith(_RAW_SIGNATURES) or start[4:12] == b"ftypcrx ":
         raise ImageError(CAMERA_RAW)
-    return start
+    for entry in FORMATS:
+        if re.match(entry.signature, start, re.DOTALL):
+            return entry
+    raise ImageError(f"The file is not an image. Fewhue reads {FORMAT_NAMES}.")
 
 
-def _open(stream: BinaryIO, limit: int) -> Image.Image:
-    start = _signature(stream)
-    formats: tuple[str, ...] = _PILLOW_FORMATS
-    if start[4:8] == b"ftyp" and start[8:12] not in (b"avif", b"avis"):
-        _register_heif()
-        formats += ("HEIF",)
-    try:
-        image = Image.open(stream, formats=formats)
-    except UnidentifiedImageError as error:
-        if start.startswith(_SIGNATURES) or start[8:12] in (b"WEBP", b"avif", b"heic"):
-            raise ImageError("The image is truncated or damaged (unreadable header).") from error
-        raise ImageError(f"The file is not an image. Fewhue reads {FORMAT_NAMES}.") from error
-    check_size(image.width, image.height, limit)
-    if image.format in ("HEIF", "AVIF"):
-        check_complete(stream)
-    return image
-
-
-@cache
-def _register_heif() -> None:
-    import pillow_heif
-
-    pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
-
-
-def _load_with_tags(image: Image.Image, notes: list[str], load: bool = True) -> Tags:
-    """Decode the pixels if `load`, and give the tags that are still to apply."""
-    exif = _exif(image, load)
+def _load_with_tags(image: Image.Image, notes: list[str]) -> Tags:
+    """Decode the pixels, and give the tags that are still to apply."""
+    exif = _exif(image)
     orientation = exif.get(ExifTags.Base.Orientation)
     orientation = orientation if isinstance(orientation, int) else 1
     profile, dpi = image.info.get("icc_profile"), stated_dpi(image, exif)
@@ -147,23 +166,27 @@ def _load_with_tags(image: Image.Image, notes: list[str], load: bool = True) -> 
     if not profile and image.mode == "RGB" and _is_marked_adobe_rgb(exif):
         profile = adobe_rgb_profile()
     if image.format == "TIFF" and orientation > 1:  # Pillow turns a TIFF as it loads it.
-        notes.append("Turned upright, as its orientation tag asks.")
+        notes.append(UPRIGHT)
         dpi, orientation = dpi[::-1] if dpi and orientation > 4 else dpi, 1
     elif dpi and (image.info.get("original_orientation") or 1) > 4:  # So does libheif.
         dpi = dpi[::-1]
-    if load:
+    with decoding():
         image.load()
     return Tags(profile, orientation, dpi, notes)
 
 
-def _exif(image: Image.Image, load: bool) -> Image.Exif:
-    # A PNG's EXIF may follow the pixels, whose damage must not be hidden.
-    if load and image.format == "PNG":
-        image.load()
-    try:
-        return image.getexif() if load else Image.Image.getexif(image)  # A PNG's own would load.
-    except (SyntaxError, ValueError, TypeError, struct.error):  # The pixels may still be sound.
-        return Image.Exif()
+def _exif(image: Image.Image) -> Image.Exif:
+    with decoding():
+        if (
+            image.format == "PNG"
+        ):  # Its EXIF may follow the pixels, whose damage must not be hidden.
+            image.load()
+        try:
+            exif = image.getexif()
+            dict(exif)  # Pillow parses a tag when it is first asked for.
+        except (SyntaxError, ValueError, TypeError, struct.error):  # The pixels may still be sound.
+            return Image.Exif()
+    return exif
 
 
 def _is_marked_adobe_rgb(exif: Image.Exif) -> bool:
@@ -181,8 +204,10 @@ def _with_clear_canvas(image: Image.Image) -> Image.Image:
     frame = image.tile[0].extents  # type: ignore[attr-defined]
     if frame == (0, 0, *image.size):
         return image
+    with decoding():
+        image.load()
     canvas = Image.new("RGBA", image.size)
-    canvas.paste(image.crop(frame).convert("RGBA"), frame)
+    canvas.paste(in_mode(cropped(image, frame), "RGBA"), frame)
     return canvas
 
 
@@ -202,7 +227,9 @@ def _read_png(stream: BinaryIO, image: Image.Image, tags: Tags) -> tuple[Raster 
     if bits == 16:
         import imagecodecs
 
-        samples = imagecodecs.png_decode(_release(image, stream))
+        content = _release(image, stream)
+        with decoding():
+            samples = imagecodecs.png_decode(content)
         return interleaved(samples, 16, "display" if color_type & 2 else "instrument"), tags
     if image.mode == "L" and "transparency" in image.info:
         image.info["transparency"] *= 255 // (2**bits - 1)  # Pillow scales only the pixels.
@@ -210,11 +237,11 @@ def _read_png(stream: BinaryIO, image: Image.Image, tags: Tags) -> tuple[Raster 
 
 
 def _png_color_codes(stream: BinaryIO) -> bytes | None:
-    stream.seek(8)
-    while (header := stream.read(8))[4:] not in (b"IDAT", b""):
-        if header == b"\0\0\0\4cICP":
+    for kind, _, length in openers.png_chunks(stream):
+        if kind == b"IDAT":
+            break
+        if (kind, length) == (b"cICP", 4):
             return stream.read(4)
-        stream.seek(int.from_bytes(header[:4]) + 4, os.SEEK_CUR)
     return None
 
 
@@ -224,23 +251,46 @@ def _read_heif(stream: BinaryIO, image: Image.Image, tags: Tags) -> tuple[Raster
         return None, tags
     import pillow_heif
 
-    file = pillow_heif.open_heif(
-        _release(image, stream), convert_hdr_to_8bit=False, hdr_to_16bit=False
-    )
-    raster = interleaved(np.array(file), bits, "display")
+    content = _release(image, stream)
+    with decoding():
+        file = pillow_heif.open_heif(content, convert_hdr_to_8bit=False, hdr_to_16bit=False)
+        samples = np.array(file)
+    raster = interleaved(samples, bits, "display")
     return replace(raster, premultiplied=file.premultiplied_alpha), tags
 
 
 def _read_avif(stream: BinaryIO, image: Image.Image, tags: Tags) -> tuple[Raster | None, Tags]:
     bits = 8
     for kind, content in primary_properties(stream):
-        if kind == b"pixi":
+        if kind == b"pixi" and len(content) > 5:
             bits = content[5]
         elif kind == b"colr" and content.startswith(b"nclx") and not tags.profile:
-            tags = replace(tags, profile=coded_profile(*struct.unpack(">HH", content[4:8])))
+            codes = int.from_bytes(content[4:6]), int.from_bytes(content[6:8])
+            tags = replace(tags, profile=coded_profile(*codes))
     if bits <= 8:
         return None, tags
     import imagecodecs
 
-    samples = imagecodecs.avif_decode(_release(image, stream), index=0)
+    content = _release(image, stream)
+    with decoding():
+        samples = imagecodecs.avif_decode(content, index=0)
     return interleaved(samples, bits, "display"), tags
+
+
+_open_jpeg = partial(openers.open_with, JpegImagePlugin.JpegImageFile)
+# "mif1" and "msf1" are brands of the container. An AVIF then lists its own among the later ones.
+_AVIF = rb"....ftyp(m[is]f1(....)+)?avi[fs]"
+_HEIC = rb"....ftyp(he[iv][cxms]|m[is]f1)"
+_TIFF = b"|".join(map(re.escape, TIFF_SIGNATURES))
+FORMATS = (
+    Format("PNG", "png apng", rb"\x89PNG", openers.open_png, _read_png),
+    Format("JPEG", "jpg jpeg jpe jfif", rb"\xff\xd8\xff", _open_jpeg),
+    Format("WebP", "webp", rb"RIFF....WEBP", openers.open_webp),
+    Format("AVIF", "avif", _AVIF, openers.open_avif, _read_avif, takes_scale=False),
+    Format("HEIC", "heic heif", _HEIC, openers.open_heif, _read_heif, takes_scale=False),
+    _Tiff("TIFF", "tif tiff svs btf", _TIFF, openers.open_tiff),
+    Format("BMP", "bmp", rb"BM", openers.open_bmp),
+    Format("GIF", "gif", rb"GIF8", openers.open_gif),
+)
+FORMAT_NAMES = f"{', '.join(entry.name for entry in FORMATS[:-1])} or {FORMATS[-1].name}"
+EXTENSIONS = {extension for entry in FORMATS for extension in entry.extensions.split()}

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from lib.model.picture import ImageError
 
+NO_MEMORY = "There is not enough memory to decode this image."
+
 
 @contextmanager
 def decoding() -> Iterator[None]:
@@ -14,7 +16,10 @@ def decoding() -> Iterator[None]:
     except ImageError:
         raise
     except MemoryError as error:
-        raise ImageError("There is not enough memory to decode this image.") from error
+        raise ImageError(NO_MEMORY) from error
     except Exception as error:  # Decoders raise almost every type on damaged files.
-        cause = " ".join(str(error).split()).rstrip(".")
-        raise ImageError(f"The image is truncated or damaged ({cause}).") from error
+        raise damaged(" ".join(str(error).split()).rstrip(".")) from error
+
+
+def damaged(cause: str) -> ImageError:
+    return ImageError(f"The image is truncated or damaged ({cause}).")

@@ -2,28 +2,29 @@
 
 import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from typing import BinaryIO, cast
 
 import numpy as np
 from PIL import Image
 
 from lib.model.arguments import Scale, check_scale
+from lib.model.notes import Note
 from lib.model.picture import ImageError, Picture
 from lib.model.projection import Projection
 from lib.reading.bands import Selection
-from lib.reading.decode import decode, decode_pillow, read_size
+from lib.reading.decode import UPRIGHT, cropped, decode, decode_pillow, decode_stored, read_size
 from lib.reading.depth import on_mask_scale
-from lib.reading.limits import pixel_limit, replacing_pillow_limit, too_much_metadata
-from lib.reading.profiles import as_rgb, converter
+from lib.reading.failures import NO_MEMORY, decoding
+from lib.reading.limits import pixel_limit
+from lib.reading.profiles import as_rgb, converter, in_mode
 from lib.reading.raster import Decoded
 from lib.runtime.threads import spans
 
 ImageFile = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
-_PIXELS_PER_STRIP = 2**20  # Converting a strip at a time avoids whole extra copies of the image.
+_PIXELS_PER_STRIP = 2**18  # Converting a strip at a time avoids whole extra copies of the image.
 # For each EXIF orientation: the upright image's row and column steps, and whether it is transposed.
 _ORIENTATIONS = {
     2: (1, -1, False),
@@ -87,7 +88,7 @@ def load_image(
     scale = None if scale is None else check_scale(scale)
     asked = Selection(cast(tuple[int, ...] | None, bands), plane, projection)
     limit = pixel_limit() if max_pixels is None else max_pixels
-    with _reading(file) as stream, replacing_pillow_limit(limit):
+    with _reading(file) as stream:
         if not any_level:
             read_size(stream, limit)
         return on_mask_scale(upright_srgb(decode(stream, limit, scale, asked)), scale)
@@ -97,23 +98,18 @@ def load_pillow(image: Image.Image, scale: Scale | None = None) -> Picture:
     """Convert a Pillow image, at its current frame, as `load_image` converts a file."""
     if image.width * image.height == 0:
         raise ImageError("The image has no pixels.")
-    with explaining_failures(), replacing_pillow_limit(image.width * image.height):
-        return upright_srgb(decode_pillow(image, scale))
+    return upright_srgb(decode_pillow(image, scale))
 
 
 def load_stored(file: ImageFile) -> Image.Image:
     """An image's values as the file stores them, with no scale, profile or orientation applied."""
-    with _reading(file) as stream, replacing_pillow_limit(pixel_limit()):
-        read_size(stream, pixel_limit())  # It refuses what is too large, or no image.
-        stream.seek(0)
-        image = Image.open(stream)
-        image.load()
-        return image
+    with _reading(file) as stream:
+        return decode_stored(stream, pixel_limit())
 
 
 def count_pixels(file: ImageFile, max_pixels: int) -> int:
     """The size that `load_image` would give, from the header alone."""
-    with _reading(file) as stream, replacing_pillow_limit(max_pixels):
+    with _reading(file) as stream:
         return read_size(stream, max_pixels, any_level=True)
 
 
@@ -131,36 +127,58 @@ def _reading(file: ImageFile) -> Iterator[BinaryIO]:
         else:
             is_bytes = isinstance(file, bytes | bytearray | memoryview)
             stream = io.BytesIO(file if is_bytes else file.read())  # type: ignore[arg-type, union-attr]
-        with explaining_failures():
+        try:
             yield stream
+        except MemoryError as error:
+            raise ImageError(NO_MEMORY) from error
 
 
-@contextmanager
-def explaining_failures() -> Iterator[None]:
-    try:
-        yield
-    except ImageError:
-        raise
-    except MemoryError as error:
-        raise ImageError("There is not enough memory to decode this image.") from error
-    except Exception as error:  # Decoders raise almost every type on damaged files.
-        cause = " ".join(str(error).split()).rstrip(".")
-        if "MAX_TEXT_MEMORY" in cause:
-            raise too_much_metadata() from error
-        if cause.startswith("Unsupported BMP"):
-            raise ImageError(f"Fewhue does not read this kind of BMP ({cause}).") from error
-        raise ImageError(f"The image is truncated or damaged ({cause}).") from error
+explaining_failures = decoding
 
 
 def upright_srgb(decoded: Decoded) -> Picture:
-    image, tags = decoded.image, decoded.tags
+    tags = decoded.tags
     notes = list(tags.notes)
-    convert = converter(image.mode, tags.profile, notes)
+    convert = converter(decoded.image.mode, tags.profile, notes)
+    is_turned = tags.orientation in _ORIENTATIONS
+    if decoded.pixels is not None and convert is as_rgb and not is_turned:
+        rgb, alpha = decoded.pixels, decoded.alpha
+    else:
+        rgb, alpha = _upright_pixels(decoded, convert)
+    if is_turned:
+        notes.append(UPRIGHT)
+    if is_turned and tags.georeference:
+        notes.append(Note("map_position_lost", "Its map position is lost by turning it."))
+
     down, across, transposed = _ORIENTATIONS.get(tags.orientation, (1, 1, False))
-    if tags.orientation in _ORIENTATIONS:
-        notes.append("Turned upright, as its orientation tag asks.")
-    elif decoded.pixels is not None and convert is as_rgb:
-        return Picture(decoded.pixels, None, tuple(notes), dpi=tags.dpi, pixel_size=tags.pixel_size)
+    samples = decoded.samples
+    if samples is not None:
+        samples = (samples.swapaxes(0, 1) if transposed else samples)[::down, ::across]
+    return Picture(
+        rgb,
+        None if alpha is None or alpha.min() == 255 else alpha,
+        tuple(notes),
+        scale=decoded.scale,
+        dpi=tags.dpi[::-1] if tags.dpi and transposed else tags.dpi,
+        clipped=decoded.clipped,
+        pixel_size=tags.pixel_size.transposed()
+        if tags.pixel_size and transposed
+        else tags.pixel_size,
+        georeference=None if is_turned else tags.georeference,
+        downsample=tags.downsample,
+        projection=decoded.projection,
+        samples=samples,
+        band_count=tags.band_count,
+        planes=tags.planes,
+        empty_bands=tags.empty_bands,
+    )
+
+
+def _upright_pixels(
+    decoded: Decoded, convert: Callable[[Image.Image], Image.Image]
+) -> tuple[np.ndarray, np.ndarray | None]:
+    image = decoded.image
+    down, across, transposed = _ORIENTATIONS.get(decoded.tags.orientation, (1, 1, False))
 
     def as_stored(upright: np.ndarray) -> np.ndarray:
         return upright[::down, ::across].swapaxes(0, 1) if transposed else upright[::down, ::across]
@@ -170,32 +188,14 @@ def upright_srgb(decoded: Decoded) -> Picture:
     has_alpha = image.has_transparency_data or decoded.alpha is not None
     alpha = np.empty(shape, np.uint8) if has_alpha else None
     for rows in spans(image.height, max(_PIXELS_PER_STRIP // image.width, 1)):
-        strip = decoded.strip(rows)
+        if decoded.pixels is None:
+            strip = cropped(image, (0, rows.start, image.width, rows.stop))
+        else:
+            strip = Image.fromarray(decoded.pixels[rows])
         if alpha is not None and decoded.alpha is not None:
             as_stored(alpha)[rows] = decoded.alpha[rows]
         elif alpha is not None:
-            strip = strip.convert("RGBA")
+            strip = in_mode(strip, "RGBA")
             as_stored(alpha)[rows] = strip.getchannel("A")
         as_stored(rgb)[rows] = convert(strip)
-
-    dpi = tags.dpi[::-1] if tags.dpi and transposed else tags.dpi
-    size = tags.pixel_size.transposed() if tags.pixel_size and transposed else tags.pixel_size
-    opaque = alpha is None or alpha.min() == 255
-    picture = Picture(
-        rgb, None if opaque else alpha, tuple(notes), decoded.scale, dpi, decoded.clipped, size
-    )
-    picture = replace(picture, downsample=tags.downsample)
-    samples = decoded.samples
-    if samples is not None:
-        samples = (samples.swapaxes(0, 1) if transposed else samples)[::down, ::across]
-    picture = replace(
-        picture,
-        projection=decoded.projection,
-        samples=samples,
-        band_count=tags.band_count,
-        planes=tags.planes,
-        empty_bands=tags.empty_bands,
-    )
-    if tags.georeference and tags.orientation in _ORIENTATIONS:
-        return replace(picture, notes=(*notes, "Its map position is lost by turning it."))
-    return replace(picture, georeference=tags.georeference)
+    return rgb, alpha

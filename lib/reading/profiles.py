@@ -6,9 +6,18 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image, ImageCms
 
+from lib.model.notes import Note
+from lib.reading.failures import decoding
+
 _GRAY_MODES = "1", "L", "LA"
 _INTENT = ImageCms.Intent.RELATIVE_COLORIMETRIC
 _FLAGS = ImageCms.Flags.BLACKPOINTCOMPENSATION
+
+
+class NamedProfile(bytes):
+    """A profile that we made. Little CMS describes every one as "RGB built-in"."""
+
+    name: str
 
 
 def converter(
@@ -16,14 +25,20 @@ def converter(
 ) -> Callable[[Image.Image], Image.Image]:
     """A function from an image of Pillow's `mode` to sRGB. What it converts is added to `notes`."""
     if transform := _transform(mode, profile, notes):
-        return lambda image: transform.apply(image.convert(transform.input_mode))
+        return lambda image: transform.apply(in_mode(image, transform.input_mode))
     if mode == "CMYK":
-        notes.append("CMYK without a profile was converted by formula, so colors are approximate.")
+        text = "CMYK without a profile was converted by formula, so colors are approximate."
+        notes.append(Note("cmyk_formula", text))
     return as_rgb
 
 
 def as_rgb(image: Image.Image) -> Image.Image:
-    return image.convert("RGB")
+    return in_mode(image, "RGB")
+
+
+def in_mode(image: Image.Image, mode: str) -> Image.Image:
+    with decoding():  # Pillow first looks at a file's palette and transparency here.
+        return image if image.mode == mode else image.convert(mode)
 
 
 def deep_converter(
@@ -59,18 +74,20 @@ def _to_srgb(samples: np.ndarray, profile: bytes, space: str) -> np.ndarray:
     # Pillow's binding of Little CMS takes only 8 bits. This one is slow to import.
     import imagecodecs  # noqa: PLC0415
 
-    return imagecodecs.cms_transform(
-        np.ascontiguousarray(samples),
-        profile,
-        srgb_profile(),
-        colorspace=space,
-        planar=False,
-        outcolorspace="rgb",
-        outdtype=np.uint8,
-        intent=int(_INTENT),
-        # Optimizing samples the transform on a grid, which is too coarse for linear shadows.
-        flags=int(_FLAGS | ImageCms.Flags.NOOPTIMIZE),
-    )
+    samples, target = np.ascontiguousarray(samples), srgb_profile()
+    with decoding():
+        return imagecodecs.cms_transform(
+            samples,
+            bytes(profile),
+            target,
+            colorspace=space,
+            planar=False,
+            outcolorspace="rgb",
+            outdtype=np.uint8,
+            intent=int(_INTENT),
+            # Optimizing samples the transform on a grid, which is too coarse for linear shadows.
+            flags=int(_FLAGS | ImageCms.Flags.NOOPTIMIZE),
+        )
 
 
 def _transform(
@@ -80,18 +97,22 @@ def _transform(
         return None
     try:
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        description = source.profile.profile_description or "unnamed"
         is_gray = mode in _GRAY_MODES and source.profile.xcolor_space == "GRAY"
         base = "L" if is_gray else "CMYK" if mode == "CMYK" else "RGB"
         transform = ImageCms.buildTransform(
             source, ImageCms.createProfile("sRGB"), base, "RGB", _INTENT, flags=_FLAGS
         )
     except (OSError, ValueError, ImageCms.PyCMSError):
-        notes.append("Its color profile cannot be used, so it was ignored.")
+        notes.append(
+            Note("profile_ignored", "Its color profile cannot be used, so it was ignored.")
+        )
         return None
     if base != "CMYK" and not _changes_colors(transform, base):
         return None
-    name = (source.profile.profile_description or "unnamed").strip()
-    notes.append(f"Converted to sRGB from its {'gray' if is_gray else base} profile, {name}.")
+    name = profile.name if isinstance(profile, NamedProfile) else description.strip()
+    text = f"Converted to sRGB from its {'gray' if is_gray else base} profile, {name}."
+    notes.append(Note("profile", text))
     return transform
 
 

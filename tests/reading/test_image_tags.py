@@ -119,16 +119,29 @@ def test_a_resolution_is_neither_invented_nor_lost(kind, tags, dpi):
     assert found == (dpi and pytest.approx(dpi))
 
 
-def test_a_png_with_much_metadata_is_sound(monkeypatch):
+@pytest.mark.parametrize("add", ["add_itxt", "add_text"])
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_png_with_much_metadata_is_sound(add, compressed, monkeypatch):
     info = PngImagePlugin.PngInfo()
-    info.add_itxt("XML:com.adobe.xmp", " " * 2**21, zip=True)
+    getattr(info, add)("XML:com.adobe.xmp", " " * 2**21 + 'tiff:Orientation="3"', zip=compressed)
+    info.add_text("transparency", "A text may have any key.")
     data = encoded(photo(), pnginfo=info)
-    assert np.array_equal(load_image(data).rgb, photo())
-    with pytest.raises(ValueError, match="too large"):  # Pillow keeps its own limit for others.
-        Image.open(io.BytesIO(data))
-    monkeypatch.setattr(PngImagePlugin, "MAX_TEXT_MEMORY", 2**20)
+    assert np.array_equal(load_image(data).rgb, photo()[::-1, ::-1])
+    monkeypatch.setattr("lib.reading.openers.METADATA_MEGABYTES", 1)
     with pytest.raises(ImageError, match="1 MB of metadata"):
         load_image(data)
+
+
+def test_a_png_with_a_large_profile_is_converted():
+    data = encoded(np.full((2, 2, 3), 55, np.uint8), icc_profile=LINEAR + bytes(2**21))
+    assert load_image(data).rgb.max() == 128
+    with pytest.raises(ValueError, match="too large"):  # Pillow keeps its own limit for others.
+        Image.open(io.BytesIO(data))
+
+
+def test_a_note_names_the_coded_space():
+    (note,) = load_image(coded("PNG", RAMP, 12, 13)).notes
+    assert (note.code, note) == ("profile", "Converted to sRGB from its RGB profile, Display P3.")
 
 
 def test_an_ordinary_file_imports_no_other_decoder(tmp_path):

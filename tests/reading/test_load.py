@@ -86,7 +86,7 @@ def test_damage_raises_nothing_but_image_error(kind):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
+@pytest.mark.filterwarnings("error::PIL.Image.DecompressionBombWarning")
 def test_the_cause_is_named(file, cause):
     with pytest.raises(ImageError, match=cause):
         load_image(file)
@@ -212,3 +212,23 @@ def test_a_gif_is_clear_beyond_its_frame():
     picture = load_image(data)
     assert np.array_equal(picture.rgb[:4, :5], pixels)
     assert np.array_equal(picture.alpha, np.pad(np.full((4, 5), 255), ((0, 3), (0, 4))))
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_fault_of_ours_is_not_blamed_on_the_file(kind, monkeypatch):
+    monkeypatch.setattr("lib.reading.load.converter", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        load_image(encoded(photo(step=16), kind))
+
+
+@pytest.mark.parametrize("step", ["decode.stated_dpi", "openers.check_size", "decode._release"])
+def test_a_fault_between_the_calls_of_a_decoder_is_not_blamed_on_the_file(step, monkeypatch):
+    monkeypatch.setattr(f"lib.reading.{step}", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        load_image(png_file(np.ones((2, 2), int), bitdepth=16, greyscale=True))
+
+
+@pytest.mark.parametrize("kind", ["AVIF", "HEIF"])
+def test_the_brand_of_the_container_leaves_the_codec_to_the_later_ones(kind):
+    data = encoded(photo(step=16), kind)
+    assert np.array_equal(load_image(data[:8] + b"mif1" + data[12:]).rgb, load_image(data).rgb)

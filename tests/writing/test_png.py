@@ -5,13 +5,12 @@ import io
 import numpy as np
 import png
 import pytest
-from PIL import ExifTags, Image
+from PIL import Image
 
-from lib import ImageError, apply_palette, load_image, save_image
-from lib.reading.color_codes import adobe_rgb_profile
+from lib import apply_palette, save_image
 from lib.writing.indexed import fitted_entries
 from lib.writing.png import gray_png, indexed_png
-from tests.support.helpers import encoded, run
+from tests.support.helpers import run
 
 
 @pytest.mark.parametrize("width", [1, 3, 8, 13])
@@ -90,31 +89,3 @@ def test_a_shadow_is_indexed_unless_it_must_be_exact(tmp_path, monkeypatch):
             for image in (fitted.convert("RGBA"), Image.fromarray(rgba))
         ]
         assert np.abs(pair[0] - pair[1]).max() <= 6
-
-
-@pytest.mark.parametrize(
-    "options",
-    [{}, {"subsampling": 0}, {"subsampling": 1}, {"progressive": True}, {"keep_rgb": True}, None],
-)
-def test_files_that_skip_pillow_have_its_pixels(options, monkeypatch):
-    monkeypatch.setattr("lib.reading.direct._FEWEST_PIXELS", 0)
-    pixels = np.random.default_rng(0).integers(0, 256, (37, 51, 3), np.uint8)
-    content = encoded(pixels) if options is None else encoded(pixels, "JPEG", **options)
-    assert np.array_equal(load_image(content).rgb, Image.open(io.BytesIO(content)))
-    with pytest.raises(ImageError, match="truncated"):
-        load_image(content[:-200])
-
-
-@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
-@pytest.mark.parametrize("tags", ["dpi", "exif", "icc_profile"])
-def test_files_that_skip_pillow_keep_their_tags(kind, tags, monkeypatch):
-    exif = Image.Exif()
-    exif[ExifTags.Base.Orientation] = 6
-    value = {"dpi": (300, 600), "exif": exif, "icc_profile": adobe_rgb_profile()}[tags]
-    pixels = np.random.default_rng(0).integers(0, 256, (37, 51, 3), np.uint8)
-    content = encoded(pixels, kind, **{tags: value})
-    expected = load_image(content)
-    monkeypatch.setattr("lib.reading.direct._FEWEST_PIXELS", 0)
-    picture = load_image(content)
-    assert np.array_equal(picture.rgb, expected.rgb)
-    assert (picture.dpi, picture.notes) == (expected.dpi, expected.notes) != (None, ())
