@@ -41,7 +41,7 @@ _PRIORS = 1.0, 0.3, 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class InkFit:
     """The (K, 3) uint8 `inks`, and what they leave unexplained.
 
     Attributes
@@ -66,7 +66,7 @@ class Fit:
         return float(OUTLIER**2 * np.log1p(self.misfits / OUTLIER**2).sum())
 
 
-def fit_inks(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray, free: np.ndarray) -> Fit:
+def fit_inks(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray, free: np.ndarray) -> InkFit:
     """Move the `free` ones of the `inks` by reweighted least squares."""
     opaque = classes.image.opaque
     labels = label_inks(classes, opaque, to_ycc(inks))
@@ -98,7 +98,7 @@ def fit_inks(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray, free: np.
         if np.abs(colors - before).max() < _SETTLED:
             break
     colors = _unfaded(colors, inks, ground=colors[coverage.sum(axis=0).argmax()])
-    return Fit(to_bytes(colors), coverage, residuals, misfits)
+    return InkFit(to_bytes(colors), coverage, residuals, misfits)
 
 
 def _unfaded(colors: np.ndarray, first: np.ndarray, ground: np.ndarray) -> np.ndarray:

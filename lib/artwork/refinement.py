@@ -3,7 +3,7 @@
 import numpy as np
 
 from lib.artwork.evidence import FLAT, PixelClasses
-from lib.artwork.imaging import OUTLIER, RGB_TO_YCC, Fit, fit_inks
+from lib.artwork.imaging import OUTLIER, RGB_TO_YCC, InkFit, fit_inks
 from lib.artwork.inks import MAX_INKS
 from lib.artwork.lines import border_lines
 from lib.artwork.ycc import FAINT, PURE_SLACK
@@ -36,7 +36,7 @@ def refined(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray) -> np.ndar
 
     exact = np.vstack([exact, _unrippled(rgb, inks)])
 
-    def fit(inks: np.ndarray) -> Fit:
+    def fit(inks: np.ndarray) -> InkFit:
         is_exact = (inks[:, None] == exact).all(axis=2).any(axis=1)
         is_held = is_exact | _is_white(inks) | (inks.max(axis=1) <= _NEARLY_BLACK)
         return fit_inks(rgb, classes, inks, free=~is_held)
@@ -98,7 +98,7 @@ def _gaps(colors: np.ndarray, inks: np.ndarray) -> np.ndarray:
     return np.linalg.norm(steps * (1, _CHROMA_SAY, _CHROMA_SAY), axis=2).min(axis=1)
 
 
-def _earns_place(fit: Fit, without: Fit) -> bool:
+def _earns_place(fit: InkFit, without: InkFit) -> bool:
     """Whether the last ink explains enough, and is not another ink or a hairline of one."""
     price = _PRICE + _COST_SHARE * without.cost
     others = fit.inks[:-1]
@@ -110,7 +110,7 @@ def _earns_place(fit: Fit, without: Fit) -> bool:
     return bool(without.cost - fit.cost > price and gap >= _LEAST_GAP)
 
 
-def _proposal(fit: Fit) -> np.ndarray | None:
+def _proposal(fit: InkFit) -> np.ndarray | None:
     """The color that would explain the most outlying cells, in place of their main ink."""
     cells = np.flatnonzero(fit.misfits > OUTLIER**2)
     owners = fit.coverage[cells].argmax(axis=1)

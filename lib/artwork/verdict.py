@@ -22,7 +22,7 @@ _GRID = np.s_[::2, ::2]  # The pixels that are judged, and that _PRIOR and _REAC
 _ROUNDING = 1.25  # Levels. The heaviest compression doubles this.
 _CHROMA = 0.6  # Its weight against luma, which the heaviest compression halves.
 _RIPPLE = 0.045  # Resizing and JPEG add up to this share of the contrast nearby.
-_BAND = 0.38  # But colors past this share of the way to the next ink are a gradient, cut in bands.
+_GRADIENT = 0.38  # But colors past this share of the way to the next ink are steps of a gradient.
 
 # An edge is steep, and has a calm fill near it, which texture has not.
 _STEEP, _LEAST_STEP = 0.44, 16  # Its 3×3 range, as a share of the contrast nearby and in levels.
@@ -74,7 +74,7 @@ def unexplained(classes: PixelClasses, inks: np.ndarray) -> float:
 
     # Ripple rises and falls, so it does not excuse a smooth area that is off its ink.
     ripple = np.minimum(_RIPPLE * contrast[_GRID], ranges[_GRID])
-    is_fill = miss <= np.minimum(_ROUNDING * coarseness + ripple, _BAND * gap)
+    is_fill = miss <= np.minimum(_ROUNDING * coarseness + ripple, _GRADIENT * gap)
 
     is_steep = ranges > np.maximum(_STEEP * contrast, _LEAST_STEP)
     is_edge = _near(is_steep, 1)[_GRID] & _near(is_fill & ~is_steep[_GRID], _REACH)

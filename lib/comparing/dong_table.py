@@ -48,7 +48,7 @@ class Agreement:
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class DongEntry:
     """One method's run. It has no `agreement` if it is the baseline, or if that has not run."""
 
     method: str
@@ -81,7 +81,7 @@ def table_settings(analysis: Analysis, clusters: int, method: str) -> Settings:
 
 def compare_segmentations(
     analysis: Analysis, clusters: int, methods: tuple[str, ...] = tuple(METHODS), repeats: int = 1
-) -> list[Entry]:
+) -> list[DongEntry]:
     """The baseline, if it is among the `methods`, comes first. Repeats take turns."""
     window = analysis.picture.window(_PREVIEW_SIDE)
     baseline: Result | None = None
@@ -91,7 +91,7 @@ def compare_segmentations(
         agreement = None if baseline is None else _agreement(baseline, result, window)
         if method == BASELINE:
             baseline = result
-        entries.append(Entry(method, result.stages, (result.seconds,), agreement))
+        entries.append(DongEntry(method, result.stages, (result.seconds,), agreement))
     for _ in range(repeats - 1):
         entries = [
             replace(entry, times=(*entry.times, _run(analysis, clusters, entry.method).seconds))
@@ -100,7 +100,7 @@ def compare_segmentations(
     return entries
 
 
-def paper_tables(analysis: Analysis) -> dict[int, list[Entry]]:
+def paper_tables(analysis: Analysis) -> dict[int, list[DongEntry]]:
     """By the number of clusters."""
     return {k: compare_segmentations(analysis, k, repeats=REPEATS) for k in PAPER_CLUSTERS}
 
@@ -155,10 +155,10 @@ def match_classes(first: Result, second: Result) -> tuple[float, np.ndarray]:
 def _differences(first: Result, second: Result, partners: np.ndarray, window: Window) -> np.ndarray:
     height, width = first.labels.shape
     step = window[0].step
-    bands = []
+    strips = []
     for rows in spans(height, step):
         differs = partners.take(first.labels[rows]) != second.labels[rows]
         if first.mask is not None:
             differs &= first.mask[rows]
-        bands.append(np.logical_or.reduceat(differs.any(axis=0), np.arange(0, width, step)))
-    return np.array(bands)
+        strips.append(np.logical_or.reduceat(differs.any(axis=0), np.arange(0, width, step)))
+    return np.array(strips)

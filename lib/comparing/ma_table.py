@@ -29,7 +29,7 @@ PREVIEW_SIDE = 800
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class MaEntry:
     """One method's result. Only a small `preview` of its labels is kept, to save memory."""
 
     method: str
@@ -60,7 +60,7 @@ class Entry:
 
 def compare(
     analysis: Analysis, colors: int | str = "auto", methods: tuple[str, ...] = tuple(METHODS)
-) -> list[Entry]:
+) -> list[MaEntry]:
     """As in the paper, the kernel method settles the count and every method gets the same."""
     if isinstance(colors, str):
         settings = Settings(colors=colors, method="kernel-fuzzy")
@@ -88,7 +88,7 @@ def error_curve(
     return [measure_errors(sample.picture, result) for result in results]
 
 
-def _measure(analysis: Analysis, count: int, method: str) -> Entry:
+def _measure(analysis: Analysis, count: int, method: str) -> MaEntry:
     report(f"Running {METHODS[method].title}")
     warm_up_quantize(method)
     picture = analysis.picture
@@ -101,7 +101,7 @@ def _measure(analysis: Analysis, count: int, method: str) -> Entry:
     else:
         errors = measure_errors(picture, result)
     window = picture.window(PREVIEW_SIDE)
-    return Entry(
+    return MaEntry(
         method,
         result.palette,
         result.labels[window].copy(),

@@ -38,15 +38,15 @@ class Study:
     shape: tuple[int, int]
     scale: tuple[float, float] | None
     original: Image.Image
-    entries: Sequence[ma_table.Entry]
-    segmentations: Mapping[int, Sequence[dong_table.Entry]]
+    entries: Sequence[ma_table.MaEntry]
+    segmentations: Mapping[int, Sequence[dong_table.DongEntry]]
 
     @classmethod
     def of(
         cls,
         analysis: Analysis,
-        entries: Sequence[ma_table.Entry],
-        segmentations: Mapping[int, Sequence[dong_table.Entry]],
+        entries: Sequence[ma_table.MaEntry],
+        segmentations: Mapping[int, Sequence[dong_table.DongEntry]],
     ) -> "Study":
         picture = analysis.picture
         original = ma_table.original_preview(picture)

@@ -11,7 +11,7 @@ from lib.comparing.verdicts import (
     SPEED_MARGIN,
     SQUARED,
     Measure,
-    Verdict,
+    Outcome,
     color_count,
     is_faster,
     is_less,
@@ -24,7 +24,7 @@ from lib.reading.series import distinct_names
 from lib.segmentation.methods import METHODS as SEGMENTERS
 
 Columns = dict[str, list[str]]
-Comparison = Mapping[str, Sequence[ma_table.Entry]]  # By the image's name.
+Comparison = Mapping[str, Sequence[ma_table.MaEntry]]  # By the image's name.
 
 BEST = " ★"
 COUNT_TITLES = {"paper": "Ma's rule", "auto": "Automatic"}
@@ -83,11 +83,11 @@ def all_measures(comparison: Comparison) -> Columns:
     return columns
 
 
-def caption(entry: ma_table.Entry) -> str:
+def caption(entry: ma_table.MaEntry) -> str:
     return f"{QUANTIZERS[entry.method].title}, {color_count(len(entry.palette))}"
 
 
-def dong_columns(entries: Sequence[dong_table.Entry]) -> Columns:
+def dong_columns(entries: Sequence[dong_table.DongEntry]) -> Columns:
     baseline = next((entry for entry in entries if entry.method == dong_table.BASELINE), None)
     rows = ["Centers v (R, G, B)", "Iterations b", "Passes over the pixels", "Time t"]
     columns = {"Measure": [*rows, "Speed against k-means", "Agreement χ"]}
@@ -107,15 +107,15 @@ def dong_columns(entries: Sequence[dong_table.Entry]) -> Columns:
     return columns
 
 
-def dong_sentence(entries: Sequence[dong_table.Entry]) -> str:
+def dong_sentence(entries: Sequence[dong_table.DongEntry]) -> str:
     """From counted work, so that it is the same in every run."""
     plain, pyramid = entries[:2]
     if not plain.stages:
         return "The image has too few colors to iterate on, so the pyramid cannot be tested here."
     outcome = {
-        Verdict.YES: "saved work",
-        Verdict.NO: "cost more work",
-        Verdict.TIE: "tied with k-means",
+        Outcome.YES: "saved work",
+        Outcome.NO: "cost more work",
+        Outcome.TIE: "tied with k-means",
     }[is_less(round(pyramid.passes, 1), plain.passes)]
     return (
         f"The pyramid {outcome}: {pyramid.passes:.1f} passes over the pixels against "
@@ -127,7 +127,7 @@ def dong_title(clusters: int) -> str:
     return f"Dong's Table {dong_table.PAPER_CLUSTERS.index(clusters) + 1}: {clusters} clusters"
 
 
-def _marked(measure: Measure, entries: Sequence[ma_table.Entry]) -> list[str]:
+def _marked(measure: Measure, entries: Sequence[ma_table.MaEntry]) -> list[str]:
     winners = measure.winners(entries)
     return [measure.text(entry) + BEST * (entry in winners) for entry in entries]
 
@@ -146,17 +146,17 @@ def _milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.1f} ms"
 
 
-def _speed(entry: dong_table.Entry, baseline: dong_table.Entry) -> str:
-    verdict = is_faster(entry.times, baseline.times) if baseline.stages else Verdict.UNTESTABLE
-    if verdict is not Verdict.UNTESTABLE and len(entry.times) < dong_table.REPEATS:
+def _speed(entry: dong_table.DongEntry, baseline: dong_table.DongEntry) -> str:
+    verdict = is_faster(entry.times, baseline.times) if baseline.stages else Outcome.UNTESTABLE
+    if verdict is not Outcome.UNTESTABLE and len(entry.times) < dong_table.REPEATS:
         return "Needs repeated runs"
-    if verdict in (Verdict.TIE, Verdict.UNTESTABLE):
+    if verdict in (Outcome.TIE, Outcome.UNTESTABLE):
         return str(verdict)
     low, high = sorted([entry.seconds, baseline.seconds])
-    return f"{high / low:.1f}× {'faster' if verdict is Verdict.YES else 'slower'}"
+    return f"{high / low:.1f}× {'faster' if verdict is Outcome.YES else 'slower'}"
 
 
-def _agreement(entry: dong_table.Entry) -> str:
+def _agreement(entry: dong_table.DongEntry) -> str:
     assert entry.agreement is not None
     percent, count = entry.agreement.percent, entry.agreement.differing
     if not count:
@@ -164,14 +164,14 @@ def _agreement(entry: dong_table.Entry) -> str:
     return f"{percent} ({count:,} {'pixel differs' if count == 1 else 'pixels differ'})"
 
 
-def _iterations(entry: dong_table.Entry) -> str:
+def _iterations(entry: dong_table.DongEntry) -> str:
     lines = [f"{stage.name}: {stage.iterations}" for stage in entry.stages]
     if len(lines) > 1:
         lines.append(f"In all: {sum(stage.iterations for stage in entry.stages)}")
     return "\n".join(lines) or "0"
 
 
-def _centers(entry: dong_table.Entry) -> str:
+def _centers(entry: dong_table.DongEntry) -> str:
     lines = []
     for stage in entry.stages:
         if len(entry.stages) > 1:

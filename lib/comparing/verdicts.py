@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
-from lib.comparing.ma_table import PAPER_METHODS, Entry
+from lib.comparing.ma_table import PAPER_METHODS, MaEntry
 from lib.quantization.methods import METHODS
 
 SPEED_MARGIN = 1.25  # Runs that are closer than this factor are a tie.
 
 
-class Verdict(StrEnum):
+class Outcome(StrEnum):
     YES = "Yes"
     NO = "No"
     TIE = "Tie"
@@ -24,7 +24,7 @@ class Measure:
     """A column of the comparison. Values that print alike are a tie."""
 
     name: str
-    value: Callable[[Entry], float]
+    value: Callable[[MaEntry], float]
     digits: int
     higher_is_better: bool = False
     unit: str = ""
@@ -33,16 +33,16 @@ class Measure:
     def heading(self) -> str:
         return f"{self.name[0].upper()}{self.name[1:]} {'↑' if self.higher_is_better else '↓'}"
 
-    def text(self, entry: Entry) -> str:
+    def text(self, entry: MaEntry) -> str:
         if math.isnan(value := self.value(entry)):
             return "Too small"
         return "Exact" if math.isinf(value) else f"{value:.{self.digits}f}{self.unit}"
 
-    def loss(self, entry: Entry) -> float:
+    def loss(self, entry: MaEntry) -> float:
         """The printed value, with a sign that makes the lowest the best."""
         return round(float(self.value(entry)), self.digits) * (-1 if self.higher_is_better else 1)
 
-    def winners(self, entries: Sequence[Entry]) -> list[Entry]:
+    def winners(self, entries: Sequence[MaEntry]) -> list[MaEntry]:
         """Nobody wins by a measure that cannot be taken."""
         best = min(map(self.loss, entries))
         return [entry for entry in entries if self.loss(entry) == best]
@@ -56,11 +56,11 @@ SSIM = Measure("SSIM", lambda entry: entry.ssim, 4, higher_is_better=True)
 MEASURES = SQUARED, PSNR, NBS, CIEDE2000, SSIM
 
 
-def is_less(ours: float, theirs: float) -> Verdict:
-    return Verdict.TIE if ours == theirs else Verdict.YES if ours < theirs else Verdict.NO
+def is_less(ours: float, theirs: float) -> Outcome:
+    return Outcome.TIE if ours == theirs else Outcome.YES if ours < theirs else Outcome.NO
 
 
-def is_faster(ours: Sequence[float], theirs: Sequence[float]) -> Verdict:
+def is_faster(ours: Sequence[float], theirs: Sequence[float]) -> Outcome:
     """From repeated timings. Other work only ever adds time, so each side's least counts.
 
     Examples
@@ -70,24 +70,24 @@ def is_faster(ours: Sequence[float], theirs: Sequence[float]) -> Verdict:
     """
     low, high = sorted([min(ours), min(theirs)])
     if low <= 0:  # The clock is too coarse for so little work.
-        return Verdict.UNTESTABLE
-    return Verdict.TIE if high < low * SPEED_MARGIN else is_less(min(ours), min(theirs))
+        return Outcome.UNTESTABLE
+    return Outcome.TIE if high < low * SPEED_MARGIN else is_less(min(ours), min(theirs))
 
 
-def paper_order(entries: Sequence[Entry]) -> Verdict:
+def paper_order(entries: Sequence[MaEntry]) -> Outcome:
     """Whether eq. 17 falls from the octree to fuzzy c-means to the kernel method, as Ma found."""
     losses = [SQUARED.loss(entry) for entry in paper_entries(entries)]
     if not any(losses):
-        return Verdict.UNTESTABLE
+        return Outcome.UNTESTABLE
     steps = {is_less(later, earlier) for earlier, later in pairwise(losses)}
-    return next(verdict for verdict in (Verdict.NO, Verdict.TIE, Verdict.YES) if verdict in steps)
+    return next(verdict for verdict in (Outcome.NO, Outcome.TIE, Outcome.YES) if verdict in steps)
 
 
-def paper_entries(entries: Sequence[Entry]) -> list[Entry]:
+def paper_entries(entries: Sequence[MaEntry]) -> list[MaEntry]:
     return [entry for method in PAPER_METHODS for entry in entries if entry.method == method]
 
 
-def who_won(entries: Sequence[Entry]) -> str:
+def who_won(entries: Sequence[MaEntry]) -> str:
     """Which method won by which measure, and whether the order of Ma's Table 1 held."""
     count = color_count(max(len(entry.palette) for entry in entries))
     if not any(entry.errors.squared for entry in entries):
@@ -106,11 +106,11 @@ def color_count(count: int) -> str:
     return f"{count} color{'s' * (count != 1)}"
 
 
-def _order_sentence(entries: Sequence[Entry]) -> str:
+def _order_sentence(entries: Sequence[MaEntry]) -> str:
     verdict = paper_order(entries)
-    if verdict is Verdict.UNTESTABLE:
+    if verdict is Outcome.UNTESTABLE:
         return "Ma's three methods are exact, so their order cannot be tested here."
-    outcome = {Verdict.YES: "held", Verdict.NO: "did not hold", Verdict.TIE: "ended in a tie"}
+    outcome = {Outcome.YES: "held", Outcome.NO: "did not hold", Outcome.TIE: "ended in a tie"}
     errors = [SQUARED.text(entry) for entry in reversed(paper_entries(entries))]
     return (
         f"Ma's order (kernel fuzzy best, then fuzzy c-means, then the octree) {outcome[verdict]}: "

@@ -13,7 +13,7 @@ from lib.quantization.training import TrainingSet
 
 
 @dataclass(frozen=True)
-class Method:
+class Quantizer:
     """`fit` chooses a palette. Pixels then go to the nearest entry in `space`."""
 
     title: str
@@ -24,22 +24,22 @@ class Method:
 
 
 METHODS = {
-    "octree": Method("Octree", "Folds the emptiest cubes of RGB space.", ma.octree, RGB),
-    "fuzzy-c-means": Method(
+    "octree": Quantizer("Octree", "Folds the emptiest cubes of RGB space.", ma.octree, RGB),
+    "fuzzy-c-means": Quantizer(
         "Fuzzy c-means", "Soft clusters in RGB.", ma.fuzzy_c_means, RGB, is_fuzzy=True
     ),
-    "kernel-fuzzy": Method(
+    "kernel-fuzzy": Quantizer(
         "Kernel fuzzy (Ma)",
         "Soft clusters in Munsell space that discount outliers.",
         ma.kernel_fuzzy,
         MUNSELL,
         is_fuzzy=True,
     ),
-    "median-cut": Method(
+    "median-cut": Quantizer(
         "Median cut (Pillow)", "Halves boxes of RGB space by their pixels.", median_cut, RGB
     ),
-    "kmeans": Method("k-means", "The least squared RGB error.", kmeans, RGB),
-    "perceptual": Method(
+    "kmeans": Quantizer("k-means", "The least squared RGB error.", kmeans, RGB),
+    "perceptual": Quantizer(
         "Perceptual", "The least visible error. Keeps small accents.", perceptual, VISUAL
     ),
 }

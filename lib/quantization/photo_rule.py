@@ -12,7 +12,7 @@ from lib.color.srgb import to_bytes
 from lib.model.palette import MAX_COLORS
 from lib.model.record import FitRecord
 from lib.model.settings import Settings
-from lib.quantization.methods import Method
+from lib.quantization.methods import Quantizer
 from lib.quantization.training import TrainingSet
 from lib.runtime.progress import report
 from lib.runtime.threads import parallel_map, spans
@@ -35,7 +35,7 @@ class Trial:
 
 
 def fit_count(
-    training: TrainingSet, method: Method, count: int, settings: Settings
+    training: TrainingSet, method: Quantizer, count: int, settings: Settings
 ) -> tuple[FitRecord, Settled]:
     """A palette of exactly `count` colors, or the image's own if it has no more."""
     if len(training.counts) <= count:
@@ -45,7 +45,7 @@ def fit_count(
     return record, settle(training.counts, method.space, record.centers, rounded=True)
 
 
-def search_count(training: TrainingSet, method: Method, settings: Settings) -> Trial:
+def search_count(training: TrainingSet, method: Quantizer, settings: Settings) -> Trial:
     """Error falls as a power of the count, so a secant search in logarithms needs few fits."""
     most, tolerance = min(MAX_COLORS, len(training.counts)), settings.tolerance
     trials: dict[int, Trial] = {}

@@ -15,7 +15,7 @@ from lib.segmentation.start import plain_start
 
 
 @dataclass(frozen=True)
-class Method:
+class Segmenter:
     """`run` iterates from the caller's centers or, without them, from those of `start`.
 
     A method that `samples` reads only the counts, so they may be those of a sample.
@@ -29,9 +29,9 @@ class Method:
 
 
 METHODS = {
-    "kmeans": Method("Conventional k-means", "Reads every pixel in every step.", conventional),
-    "pyramid": Method("Pyramid (Dong)", "Starts on a small copy, with a lookup table.", pyramid),
-    "fast": Method(
+    "kmeans": Segmenter("Conventional k-means", "Reads every pixel in every step.", conventional),
+    "pyramid": Segmenter("Pyramid (Dong)", "Starts on a small copy, with a lookup table.", pyramid),
+    "fast": Segmenter(
         "Fast", "k-means on a histogram of the colors.", fast, searched_start, samples=True
     ),
 }

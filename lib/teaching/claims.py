@@ -15,7 +15,7 @@ from lib.comparing.verdicts import (
     SPEED_MARGIN,
     SQUARED,
     Measure,
-    Verdict,
+    Outcome,
     color_count,
     is_faster,
     is_less,
@@ -46,16 +46,16 @@ class Claim:
     paper: str
     claim: str
     measurement: str
-    verdict: Verdict
+    verdict: Outcome
 
 
 def check_ma(analysis: Analysis) -> list[Claim]:
     octree, fuzzy, kernel = ma_table.compare(analysis, "paper", ma_table.PAPER_METHODS)
     count = color_count(len(kernel.palette))
 
-    def beats(claim: str, measure: Measure, rival: ma_table.Entry) -> Claim:
+    def beats(claim: str, measure: Measure, rival: ma_table.MaEntry) -> Claim:
         if not (kernel.errors.squared or rival.errors.squared):
-            return Claim("Ma", claim, f"Both are exact, at {count}", Verdict.UNTESTABLE)
+            return Claim("Ma", claim, f"Both are exact, at {count}", Outcome.UNTESTABLE)
         figures = f"{measure.text(kernel)} against {measure.text(rival)}, at {count}"
         return Claim("Ma", claim, figures, is_less(measure.loss(kernel), measure.loss(rival)))
 
@@ -73,18 +73,18 @@ def check_dong(analysis: Analysis) -> list[Claim]:
         findings = judge_dong(plain, pyramid, *_time_steps(analysis.picture, plain.stages[0].last))
     else:
         reason = f"With {color_count(len(analysis.counts))}, there is nothing to iterate on"
-        findings = [(reason, Verdict.UNTESTABLE)] * len(_DONG_CLAIMS)
+        findings = [(reason, Outcome.UNTESTABLE)] * len(_DONG_CLAIMS)
     return [
         Claim("Dong", claim, *found) for claim, found in zip(_DONG_CLAIMS, findings, strict=True)
     ]
 
 
 def judge_dong(
-    plain: dong_table.Entry,
-    pyramid: dong_table.Entry,
+    plain: dong_table.DongEntry,
+    pyramid: dong_table.DongEntry,
     with_table: Sequence[float],
     without: Sequence[float],
-) -> list[tuple[str, Verdict]]:
+) -> list[tuple[str, Outcome]]:
     """The measurement and verdict of each claim. Only the lookup table's rests on times."""
     assert pyramid.agreement is not None
     whole, lower = plain.stages[-1].iterations, pyramid.stages[-1].iterations
@@ -95,20 +95,20 @@ def judge_dong(
             f"{min(with_table):.2f} ns against {min(without):.2f} ns of CPU time a pixel, the "
             f"least of {len(without)} runs; a gain under {SPEED_MARGIN - 1:.0%} is a tie",
             # However little slower the table is, it is not faster.
-            Verdict.NO if min(with_table) > min(without) > 0 else is_faster(with_table, without),
+            Outcome.NO if min(with_table) > min(without) > 0 else is_faster(with_table, without),
         ),
         (
             f"k-means reads the pixels {saving:.1f} times as often; the bar is {_MUCH_FASTER:g}",
-            Verdict.YES if saving >= _MUCH_FASTER else Verdict.NO,
+            Outcome.YES if saving >= _MUCH_FASTER else Outcome.NO,
         ),
         (
             f"χ = {pyramid.agreement.percent}; the bar is {_SAME_CLASSES:.1%}",
-            Verdict.YES if pyramid.agreement.share >= _SAME_CLASSES else Verdict.NO,
+            Outcome.YES if pyramid.agreement.share >= _SAME_CLASSES else Outcome.NO,
         ),
     ]
 
 
-def _looks_the_same(analysis: Analysis, entry: ma_table.Entry) -> Claim:
+def _looks_the_same(analysis: Analysis, entry: ma_table.MaEntry) -> Claim:
     """A logo's small inks are few of its pixels, but it does not look the same without them."""
     alike = math.floor(1000 * entry.errors.nbs_bands[0]) / 1000
     measurement = (
@@ -124,7 +124,7 @@ def _looks_the_same(analysis: Analysis, entry: ma_table.Entry) -> Claim:
         "Ma",
         "The threshold finds enough colors to leave the image looking the same.",
         measurement,
-        Verdict.YES if alike >= _UNDAMAGED_SHARE and not lost else Verdict.NO,
+        Outcome.YES if alike >= _UNDAMAGED_SHARE and not lost else Outcome.NO,
     )
 
 

@@ -9,18 +9,12 @@ from lib import apply_palette, load_image, quantize
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.quantization.methods import METHODS
+from tests.support.drawing import smooth
 from tests.support.helpers import color_set, encoded, noise, photo, squared_distances
 
 LOGO_INKS = np.array(
     [[0, 0, 0], [20, 48, 92], [216, 38, 46], [29, 154, 108], [255, 194, 26], [255] * 3]
 )
-
-
-def smooth(paint, size=(300, 200), ground="white", mode="RGB"):
-    """Anti-aliased; `paint` draws at four times the size."""
-    image = Image.new(mode, (4 * size[0], 4 * size[1]), ground)
-    paint(ImageDraw.Draw(image))
-    return np.array(image.reduce(4))
 
 
 def test_generated_artwork_gets_its_inks():

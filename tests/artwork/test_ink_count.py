@@ -6,7 +6,7 @@ from skimage.measure import label
 
 from lib import apply_palette, fit_palette, palette_of, quantize
 from lib.quantization.methods import METHODS
-from tests.artwork.test_artwork import smooth
+from tests.support.drawing import smooth
 from tests.support.helpers import color_set, photo
 
 LOGO = photo("logo", 1)

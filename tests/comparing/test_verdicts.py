@@ -12,7 +12,7 @@ from PIL import Image
 
 from lib import quantize
 from lib.comparing import dong_table, ma_table, scoreboard
-from lib.comparing.verdicts import MEASURES, Verdict, is_faster, paper_order, who_won
+from lib.comparing.verdicts import MEASURES, Outcome, is_faster, paper_order, who_won
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.quantization.methods import METHODS
@@ -80,7 +80,7 @@ def test_dongs_verdicts_do_not_change_with_the_clock(name):
 
 @pytest.mark.parametrize(
     ("ours", "verdict"),
-    [([0.9], "Tie"), ([1.2], "Tie"), ([0.7, 9], "Yes"), ([1.3], "No"), ([0], Verdict.UNTESTABLE)],
+    [([0.9], "Tie"), ([1.2], "Tie"), ([0.7, 9], "Yes"), ([1.3], "No"), ([0], Outcome.UNTESTABLE)],
 )
 def test_speed_has_a_margin(ours, verdict):
     assert is_faster(ours, [1.0, 5.0]) == verdict
@@ -117,7 +117,7 @@ def test_a_flat_image_gets_words(pixels):
     analysis = Analysis(Picture(pixels))
     entries = ma_table.compare(analysis, "paper")
     claims = check_ma(analysis)[1:] + check_dong(analysis)
-    assert {paper_order(entries), *(claim.verdict for claim in claims)} == {Verdict.UNTESTABLE}
+    assert {paper_order(entries), *(claim.verdict for claim in claims)} == {Outcome.UNTESTABLE}
     columns = scoreboard.all_measures({"a" * 200 + end: entries for end in ("1.png", "2.png")})
     assert len(set(columns["Image"])) == 2 and max(map(len, columns["Image"])) < 30
     assert not UNSPEAKABLE.search(f"{columns} {who_won(entries)} {claims}")

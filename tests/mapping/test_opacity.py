@@ -9,7 +9,7 @@ from skimage.measure import label
 
 from lib import apply_palette, measure, palette_of, quantize, segment
 from lib.segmentation.methods import METHODS as SEGMENTERS
-from tests.artwork.test_artwork import smooth
+from tests.support.drawing import smooth
 from tests.support.helpers import noise, photo
 
 

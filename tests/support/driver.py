@@ -66,3 +66,26 @@ def table(page, label):
     rows = page.get_by_role("region", name=label, exact=True).locator("tbody tr")
     expect(rows.first).to_be_visible()
     return [row.locator("td").all_text_contents() for row in rows.all()]
+
+
+def on_screen(page, x, y):
+    box = page.get_by_alt_text("Result").first.bounding_box()
+    return box["x"] + x * box["width"] / 300, box["y"] + y * box["height"] / 200
+
+
+def drag(page, start, end):
+    page.mouse.move(*on_screen(page, *start))
+    page.mouse.down()
+    page.mouse.move(*on_screen(page, *end), steps=3)
+    page.mouse.up()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def exported(page, label):
+    page.get_by_role("button", name="Export").click()
+    data = downloaded(page, label)
+    page.keyboard.press("Escape")
+    return data

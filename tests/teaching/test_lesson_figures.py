@@ -12,9 +12,10 @@ from lib.segmentation.conventional import conventional
 from lib.teaching.counting import fewest_within, reductions
 from lib.teaching.experiments import thumbnail
 from lib.teaching.folding import octree_levels
-from lib.teaching.outlier import GROUPS, SIGMAS, outlier_centers
+from lib.teaching.outlier import GROUPS, SIGMAS
 from lib.teaching.starts import TIE, cost_verdict, error_verdict, excesses, random_starts
 from tests.support.helpers import color_set, nbs_points, photo, squared_distances
+from tests.support.outlier import outlier_centers
 
 every_sample = pytest.mark.parametrize("name", SAMPLE_TITLES)
 

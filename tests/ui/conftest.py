@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import streamlit as st
 
 from benchmarks.server import CHROMIUM, browsing, serving
 
@@ -30,3 +31,16 @@ def page(browser, server):
     failures = page.get_by_test_id("stException").count()
     context.close()
     assert not errors and not failures
+
+
+@pytest.fixture
+def downloads(monkeypatch, tmp_path):
+    """What each download button of the last page run would give, by its label."""
+    monkeypatch.chdir(tmp_path)
+    files = {}
+
+    def button(label, data, *_arguments, **_options):
+        files[label] = data if callable(data) else lambda: data
+
+    monkeypatch.setattr(st, "download_button", button)
+    return files

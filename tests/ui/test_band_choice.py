@@ -3,8 +3,7 @@ import json
 import numpy as np
 
 from tests.reading.test_bands import scene, tiff
-from tests.support.driver import choose, see, upload, visit
-from tests.ui.test_painting import drag, exported, press
+from tests.support.driver import choose, drag, exported, press, see, upload, visit
 
 
 def test_bands_are_chosen_and_kept(page):

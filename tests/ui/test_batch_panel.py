@@ -5,16 +5,15 @@ from pathlib import Path
 import numpy as np
 import tifffile
 
+from tests.support.app import opened_with_palette, uploader
 from tests.support.helpers import encoded, photo, run
-from tests.ui.test_pages import uploader
-from tests.ui.test_same_as_command import downloads, opened_with_palette  # noqa: F401
 
 
 def page_html(app):
     return "".join(element.proto.body for element in app.get("html"))
 
 
-def test_a_batch_with_objects_gives_the_commands_tables(downloads):  # noqa: F811
+def test_a_batch_with_objects_gives_the_commands_tables(downloads):
     app = opened_with_palette("Segmentation", photo(), "segment --names a,=b,c,d")
     assert "Download objects" not in downloads and "Overlays" not in page_html(app)
     size = {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.25}

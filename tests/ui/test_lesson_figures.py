@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from lib.teaching.outlier import outlier_centers
 from tests.support.driver import see, shown, visit
 from tests.support.helpers import color_set, photo
+from tests.support.outlier import outlier_centers
 
 
 def test_the_outlier_figure_agrees_with_the_library(page):

@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from lib.quantization.methods import METHODS
 from lib.ui.lessons.menu import LESSONS
 from lib.ui.page import PAGES
-from tests.palettes.test_palette_files import VERSION_1
+from tests.support.app import opened, uploader
 from tests.support.helpers import ROOT, encoded, noise, photo
 
+VERSION_1 = ROOT / "tests/fixtures/palette-v1.json"
 IMAGES = {
     "photo": photo(step=4),
     "logo": photo("logo", 1),
@@ -40,21 +40,6 @@ TABS = {
 }
 # What a page without tabs must show: a kind of element, and how many at least.
 CONTENT = {"Home": ("page_link", 2), "Comparison": ("plotly_chart", 1), "Lessons": ("latex", 1)}
-
-
-def uploader(app, label):
-    return next(field for field in app.file_uploader if field.label == label)
-
-
-def opened(name, pixels=None, **state):
-    app = AppTest.from_file(ROOT / "streamlit_app.py", default_timeout=120)
-    for key, value in state.items():
-        app.session_state[key] = value
-    app.switch_page(PAGES[name][0]).run()
-    if pixels is not None:
-        uploader(app, "Your image").set_value(("mine.png", encoded(pixels), "image/png")).run()
-        assert next(box for box in app.selectbox if box.label == "Image").value == "upload-1"
-    return app
 
 
 def check_every_tab(app, name):

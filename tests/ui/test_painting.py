@@ -7,7 +7,15 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from lib import apply_palette, load_palette
-from tests.support.driver import downloaded, enter, see, upload, visit
+from tests.support.driver import (
+    drag,
+    enter,
+    exported,
+    press,
+    see,
+    upload,
+    visit,
+)
 from tests.support.helpers import encoded
 
 RED, GREEN, BLUE, GRAY = (200, 40, 40), (40, 160, 60), (40, 60, 200), (90, 60, 60)
@@ -15,29 +23,6 @@ RED, GREEN, BLUE, GRAY = (200, 40, 40), (40, 160, 60), (40, 60, 200), (90, 60, 6
 
 def stripes(*colors):
     return np.array(colors, np.uint8).repeat(300 // len(colors), 0)[None].repeat(200, 0)
-
-
-def on_screen(page, x, y):
-    box = page.get_by_alt_text("Result").first.bounding_box()
-    return box["x"] + x * box["width"] / 300, box["y"] + y * box["height"] / 200
-
-
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, *start))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, *end), steps=3)
-    page.mouse.up()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def exported(page, label):
-    page.get_by_role("button", name="Export").click()
-    data = downloaded(page, label)
-    page.keyboard.press("Escape")
-    return data
 
 
 def test_strokes_on_two_images_add_up_and_are_kept(page):

@@ -10,32 +10,8 @@ from lib.clustering.counts import ColorCounts
 from lib.mapping import analysis
 from lib.mapping.mapper import Mapper
 from lib.model.settings import Edit
-from tests.support.helpers import encoded, photo, run
-from tests.ui.test_pages import opened, uploader
-
-
-@pytest.fixture
-def downloads(monkeypatch, tmp_path):
-    """What each download button of the last page run would give, by its label."""
-    monkeypatch.chdir(tmp_path)
-    files = {}
-
-    def button(label, data, *_arguments, **_options):
-        files[label] = data if callable(data) else lambda: data
-
-    monkeypatch.setattr(st, "download_button", button)
-    return files
-
-
-def opened_with_palette(page, pixels, saving):
-    Path("mine.png").write_bytes(encoded(pixels))
-    assert run(f"{saving} mine.png --save-palette saved.json") == 0
-    app = opened(page, pixels)
-    uploader(app, "Palette file").set_value(
-        ("saved.json", Path("saved.json").read_bytes(), "")
-    ).run()
-    assert not app.exception
-    return app
+from tests.support.app import opened, opened_with_palette, uploader
+from tests.support.helpers import photo, run
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def pair_distances(survey: Survey) -> Figure:
     )
 
 
-def error_bands(errors: Errors) -> Figure:
+def error_shares(errors: Errors) -> Figure:
     bar = {
         "type": "bar",
         "x": ["Under 3: alike", "3 to 6: noticeable", "Over 6: different"],

@@ -37,7 +37,7 @@ _FEW_PIXELS = 300_000
 _MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"
 
 SessionImages = dict[str, SessionImage]  # By the names that the user chose them by.
-Runs = dict[str, Run[list[ma_table.Entry]]]
+Runs = dict[str, Run[list[ma_table.MaEntry]]]
 
 
 def choose_settings(first: SessionImage) -> tuple[SessionImages, int | str]:

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from lib.comparing import published, scoreboard
-from lib.comparing.dong_table import REPEATS, Entry, compare_segmentations, table_settings
+from lib.comparing.dong_table import REPEATS, DongEntry, compare_segmentations, table_settings
 from lib.mapping.analysis import Analysis
 from lib.segmentation.methods import METHODS
 from lib.segmentation.pyramid import SHRINK, upper_layer
@@ -26,7 +26,7 @@ _WATCHED = replace(settings.SEGMENTER, key="watch", label="Method to watch", def
 _DIFFERENCE_COLORS = np.array([[32, 32, 40], [255, 220, 60]], np.uint8)
 
 
-def measure(source: SessionImage, clusters: int) -> list[Entry]:
+def measure(source: SessionImage, clusters: int) -> list[DongEntry]:
     """The methods that would hold the page up wait for a click."""
     methods, job = tuple(METHODS), (source.digest, clusters)
     if source.pixels * clusters > _BIG_JOB and st.session_state.get("baseline") != job:
@@ -52,7 +52,7 @@ def show_tables(source: SessionImage, clusters: int) -> None:
     st.caption(published.DONG_NOTE)
 
 
-def _show_measured(entries: list[Entry]) -> None:
+def _show_measured(entries: list[DongEntry]) -> None:
     show_table("Measured on this image", scoreboard.dong_columns(entries), height=600)
     st.caption(
         f"Measured on this image. {scoreboard.DONG_NOTE} Left to itself, "
@@ -102,7 +102,7 @@ def show_upper_layer(source: SessionImage) -> None:
 
 def _compare(
     analysis: Analysis, clusters: int, methods: tuple[str, ...], attempt: int
-) -> list[Entry]:
+) -> list[DongEntry]:
     """A new attempt is a new key in the store, and so a new measurement.
 
     The first is a single run, because a whole class opens it at once.

@@ -60,7 +60,7 @@ def show_thresholds(run: Run[Result]) -> None:
         )
     with pixels:
         show_chart(
-            statistics.error_bands(run.source.analyze(measure_counted_errors, run).value()),
+            statistics.error_shares(run.source.analyze(measure_counted_errors, run).value()),
             "How far each pixel is from the color that it became.",
         )
     show_terms("NBS", "Aver", "Octree")

@@ -7,11 +7,11 @@ from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
 
 
-def show_gallery(key: str, run: Run[list[ma_table.Entry]]) -> None:
+def show_gallery(key: str, run: Run[list[ma_table.MaEntry]]) -> None:
     mount("gallery", run.source.run(_pictures, run).value(), scripts=["panzoom.js"], key=key)
 
 
-def _pictures(picture: Picture, entries: list[ma_table.Entry]) -> bytes:
+def _pictures(picture: Picture, entries: list[ma_table.MaEntry]) -> bytes:
     original = ma_table.original_preview(picture)
     images = {"Original": original} | {
         scoreboard.caption(entry): entry.image() for entry in entries

@@ -19,7 +19,7 @@ GONE = "The server no longer has it. Upload it again."
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedImage:
     """An image, with its digest, or a file that failed, with its error."""
 
     number: int
@@ -32,12 +32,12 @@ class Entry:
 class ImageList:
     key: str
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListedImage]:
         with suppress(TypeError):
-            return [Entry(**fields) for fields in tab.load(f"uploads.{self.key}", [])]
+            return [ListedImage(**fields) for fields in tab.load(f"uploads.{self.key}", [])]
         return []
 
-    def source(self, entry: Entry) -> SessionImage | None:
+    def source(self, entry: ListedImage) -> SessionImage | None:
         """None if the file failed, or is gone from the server."""
         source: SessionImage | None = shelf().get(self._place(entry))
         return source and as_chosen(replace(source, owner=session_owner()))
@@ -59,18 +59,18 @@ class ImageList:
             except ImageError as error:
                 self._add(name, error=str(error))
 
-    def hand_newest(self, take: Callable[[Entry], None]) -> None:
+    def hand_newest(self, take: Callable[[ListedImage], None]) -> None:
         """Pass on the image that was accepted last, until a page run has lasted through `take`."""
         if newest := st.session_state.get(f"{self.key}_newest"):
             take(newest)
             st.session_state.pop(f"{self.key}_newest", None)
 
-    def remove(self, *unwanted: Entry) -> None:
+    def remove(self, *unwanted: ListedImage) -> None:
         for entry in unwanted:
             shelf().pop(self._place(entry), None)
         self._save([entry for entry in self.entries() if entry not in unwanted])
 
-    def _add(self, name: str, digest: str = "", error: str = "") -> Entry:
+    def _add(self, name: str, digest: str = "", error: str = "") -> ListedImage:
         """A file takes the place of itself, and of one of its name that failed or is gone."""
         entries, held = self.entries(), shelf()
         same = [
@@ -83,13 +83,13 @@ class ImageList:
         number = same[0].number if same else tab.load("last_upload", 0) + 1
         if not same:
             tab.save("last_upload", number)
-        entry = Entry(number, name, digest, error)
+        entry = ListedImage(number, name, digest, error)
         self._save([*(old for old in entries if old.number != number), entry])
         return entry
 
-    def _save(self, entries: list[Entry]) -> None:
+    def _save(self, entries: list[ListedImage]) -> None:
         ordered = sorted(entries, key=lambda entry: entry.number)
         tab.save(f"uploads.{self.key}", [asdict(entry) for entry in ordered])
 
-    def _place(self, entry: Entry) -> str:
+    def _place(self, entry: ListedImage) -> str:
         return f"{self.key} {entry.number} {entry.digest}"

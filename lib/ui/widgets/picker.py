@@ -12,7 +12,7 @@ from lib.ui import links, settings, tab
 from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
-from lib.ui.widgets.image_list import GONE, Entry, ImageList
+from lib.ui.widgets.image_list import GONE, ImageList, ListedImage
 from lib.ui.widgets.uploads import show_failure
 
 _IMAGES = ImageList("image")
@@ -110,17 +110,17 @@ def open_image(option: str) -> None:
     tab.save("image_list", key)
 
 
-def _option(entry: Entry) -> str:
+def _option(entry: ListedImage) -> str:
     return f"{links.UPLOAD}{entry.number}"
 
 
-def _choose_among(entries: list[Entry]) -> Entry | str:
+def _choose_among(entries: list[ListedImage]) -> ListedImage | str:
     """An upload, or a sample's name. An upload's number means something only in its own tab."""
     uploads = {_option(entry): entry for entry in entries}
     titles = dict(zip(uploads, distinct_names([entry.name for entry in entries]), strict=True))
     choice = replace(settings.SAMPLE, label="Image", options=titles | {**settings.SAMPLE.options})
 
-    def show(newest: Entry) -> None:
+    def show(newest: ListedImage) -> None:
         links.take(choice.key)
         open_image(_option(newest))
 
@@ -130,7 +130,7 @@ def _choose_among(entries: list[Entry]) -> Entry | str:
     return uploads.get(name, name)
 
 
-def _show_remove(images: ImageList, entry: Entry) -> None:
+def _show_remove(images: ImageList, entry: ListedImage) -> None:
     st.button(
         f"Remove {literal(entry.name)}",
         key=f"remove_{images.key}_{entry.number}",
