@@ -1,30 +1,31 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 .PHONY: run test check-install lint benchmark-tools
 
-run: .venv/.app
+run: $(VENV)/.app
 	$(BIN)/python -m lib app $(ARGS)
 
-test: .venv/.test
-	$(BIN)/python -m pytest
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
 
-check-install: .venv/.test
+check-install: $(VENV)/.test
 	$(BIN)/python -m pytest tests/check_install.py
 
-lint: .venv/.lint
+lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark-tools: .venv/.benchmark
+benchmark-tools: $(VENV)/.benchmark
 
-.venv/.app: requirements.txt
-	$(PYTHON) -m venv .venv
+$(VENV)/.app: requirements.txt
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet "pip>=25.1" -r requirements.txt
 	touch $@
 
-.venv/.test .venv/.lint .venv/.benchmark: .venv/.%: .venv/.app pyproject.toml
+$(VENV)/.test $(VENV)/.lint $(VENV)/.benchmark: $(VENV)/.%: $(VENV)/.app pyproject.toml
 	$(BIN)/python -m pip install --quiet --group $*
 	touch $@

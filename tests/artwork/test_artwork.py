@@ -17,6 +17,7 @@ LOGO_INKS = np.array(
 )
 
 
+@pytest.mark.slow
 def test_generated_artwork_gets_its_inks():
     right = []
     for kind in KINDS:

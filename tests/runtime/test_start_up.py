@@ -73,7 +73,6 @@ lib.cli.start()
     assert said() == ["called", "called"]
 
 
-@pytest.mark.slow
 def test_sigterm_ends_the_app_cleanly(capfd):
     script = """
 import sys, lib.cli
