@@ -1,15 +1,14 @@
 """What the code imports, against what the project declares."""
 
 import ast
-import builtins
+import re
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, version
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from streamlit.testing.v1 import AppTest
 
 from tests.support.helpers import ROOT
 
@@ -19,18 +18,23 @@ OURS = {"lib", "tests", "benchmarks"}
 PROVIDERS = {"faiss": ["faiss-cpu"]} | packages_distributions()
 
 
-def imports(node, in_functions=True):
+def requirements():
+    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    return [Requirement(line) for line in lines if line and line[0] != "#"]
+
+
+def imports(node):
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    elif in_functions or not isinstance(node, ast.FunctionDef):
+    else:
         for child in ast.iter_child_nodes(node):
-            yield from imports(child, in_functions)
+            yield from imports(child)
 
 
-def imported_by(files, in_functions=True):
-    return {name for file in files for name in imports(ast.parse(file.read_bytes()), in_functions)}
+def imported_by(files):
+    return {name for file in files for name in imports(ast.parse(file.read_bytes()))}
 
 
 @pytest.mark.parametrize(
@@ -47,10 +51,8 @@ def test_every_imported_package_is_declared(files, group):
     groups = project["dependency-groups"] | {
         None: project["project"]["optional-dependencies"]["cluster"]
     }
-    lines = (ROOT / "requirements.txt").read_text("utf-8").splitlines() + groups.get(group, [])
-    declared = {
-        canonicalize_name(Requirement(line).name) for line in lines if line and line[0] != "#"
-    }
+    needs = [*requirements(), *map(Requirement, groups[group])]
+    declared = {canonicalize_name(need.name) for need in needs}
     modules = {name.split(".")[0] for name in imported_by(files)} - sys.stdlib_module_names - OURS
     assert "numpy" in modules
     assert not {
@@ -60,30 +62,31 @@ def test_every_imported_package_is_declared(files, group):
     }
 
 
-def test_importing_a_page_needs_only_streamlits_public_modules():
-    names = imported_by(PRODUCT, in_functions=False)
-    used = {name for name in names if name.split(".")[0] == "streamlit"}
-    assert {name for name in used if not name.startswith("streamlit.components.")} == {"streamlit"}
+def test_only_the_tested_minor_version_of_streamlit_is_allowed():
+    major, minor = map(int, version("streamlit").split(".")[:2])
+    allowed = next(need.specifier for need in requirements() if need.name == "streamlit")
+    near = [f"{major}.{minor + step}.0" for step in (-1, 0, 1)]
+    assert list(allowed.filter(near)) == [near[1]]
 
 
-def test_an_upload_arrives_when_streamlit_has_moved_its_internals(monkeypatch):
-    def page():
-        import streamlit as st  # noqa: PLC0415
+def test_streamlits_private_parts_are_used_in_one_folder():
+    """They are its submodules, and the names in its markup. The `st-key-` classes are public."""
+    private = re.compile(
+        r"(import|from) streamlit\.(?!components)|from streamlit import|\bst\.(runtime|_)"
+        r"|data-test|\.st[A-Z]|st-emotion"
+    )
+    files = PRODUCT + [
+        file for kind in ("js", "css", "html") for file in ROOT.glob(f"lib/**/*.{kind}")
+    ]
+    folders = {file.parent for file in files if private.search(file.read_text("utf-8"))}
+    assert folders == {ROOT / "lib/ui/server/internals"}
 
-        from lib.ui.widgets.uploads import arrivals, take_uploads  # noqa: PLC0415
 
-        take_uploads("files", "Files")
-        for name, read in arrivals("files"):
-            st.text(f"{name} {read().decode()}")
-
-    app = AppTest.from_function(page, default_timeout=60).run()
-    real_import = builtins.__import__
-
-    def moved(name, scope=None, *arguments, **options):
-        if name.startswith("streamlit.") and (scope or {}).get("__name__", "").startswith("lib."):
-            raise ModuleNotFoundError(name)
-        return real_import(name, scope, *arguments, **options)
-
-    monkeypatch.setattr(builtins, "__import__", moved)
-    app.file_uploader[0].set_value(("a.txt", b"ink", "text/plain")).run()
-    assert not app.exception and [text.value for text in app.text] == ["a.txt ink"]
+def test_only_a_cluster_needs_dask():
+    assert not {"dask", "distributed"} & {need.name for need in requirements()}
+    users = {
+        file.name
+        for file in PRODUCT
+        if any(name.split(".")[0] in ("dask", "distributed") for name in imported_by([file]))
+    }
+    assert users == {"cluster.py"}

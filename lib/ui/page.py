@@ -21,7 +21,7 @@ PAGES = {
     "Comparison": ("pages/3_Comparison.py", ":material/leaderboard:"),
     "Lessons": ("pages/4_Lessons.py", ":material/school:"),
 }
-_STYLE = Path(__file__).parent / "widgets" / "web" / "page.css"
+_STYLE = Path(__file__).parent / "server" / "internals" / "page.css"
 
 
 def open_page(title: str, purpose: str = "") -> None:

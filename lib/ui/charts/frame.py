@@ -15,13 +15,6 @@ BACKDROP = "rgba(128,128,128,.3)"  # On either theme, both black and white show 
 # Series differ by marker and dash as well as by color.
 SYMBOLS = "circle", "square", "diamond", "triangle-up", "x", "star"
 DASHES = "solid", "dash", "dot", "dashdot", "longdash", "longdashdot"
-# A hidden toolbar takes no Tab. On a touch screen, a chart takes no swipe until it is tapped.
-_STYLE = """<style>
-.stPlotlyChart:not(:hover) .modebar { visibility: hidden; }
-@media (pointer: coarse) {
-  .stPlotlyChart:not(:hover) .js-plotly-plot * { pointer-events: none !important; }
-}
-</style>"""
 
 
 def figure(
@@ -82,7 +75,6 @@ def hexes(colors: np.ndarray) -> list[str]:
 def show_chart(chart: Figure, caption: str = "") -> None:
     # plotly would check every dot's color by itself, which takes longer than the clustering.
     layout = go.Layout(chart["layout"]).to_plotly_json()
-    st.html(_STYLE)
     st.plotly_chart(
         go.Figure(chart["data"], layout, _validate=False),
         config={"displaylogo": False, "scrollZoom": False},

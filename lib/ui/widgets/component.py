@@ -1,4 +1,4 @@
-"""Mounts a browser component whose HTML, CSS and JavaScript lie beside this file."""
+"""Mounts a browser component from its HTML, CSS and JavaScript files."""
 
 import json
 from collections.abc import Sequence
@@ -7,6 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+
+_UI = Path(__file__).parents[1]
+_WEB_FILES = {
+    path.name: path
+    for folder in ("widgets/web", "server/internals")
+    for path in (_UI / folder).iterdir()
+}
 
 
 def encode(data: dict[str, Any]) -> bytes:
@@ -35,4 +42,4 @@ def mount(
 
 @cache
 def web_file(file_name: str) -> str:
-    return (Path(__file__).parent / "web" / file_name).read_text(encoding="utf-8")
+    return _WEB_FILES[file_name].read_text(encoding="utf-8")
