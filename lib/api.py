@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lib.batches import Measurer
 from lib.learning.classes import learn
 from lib.learning.marks import Marks, MarksLike
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import despeckled
 from lib.measuring.areas import Row
-from lib.measuring.objects import ObjectOptions, number_objects, object_rows, with_object_sizes
+from lib.measuring.object_table import object_rows, with_object_sizes
+from lib.measuring.objects import ObjectOptions, Objects, number_objects
 from lib.model.palette import DEFAULT_UNIT, Palette, PaletteLike
 from lib.model.result import Result
 from lib.model.settings import DEFAULT_METHODS, Settings
@@ -346,9 +348,7 @@ def measure(
     """
     palette = Palette.of(palette)
     if isinstance(image, str | os.PathLike):
-        from lib.slides.measuring import measure_any_file  # noqa: PLC0415 (It imports tifffile.)
-
-        return measure_any_file(Path(image), palette).areas(pixel_size, unit)
+        return Measurer(palette).measure(Path(image)).areas(pixel_size, unit)
     picture = reprojected(to_picture(image, palette.scale), palette.projection)
     return measure_image(Analysis(picture), palette).areas(pixel_size, unit)
 
@@ -422,7 +422,8 @@ def measure_objects(
     >>> [(row["class"], row["x"], row["area"]) for row in measure_objects(result, 0.5)]
     [('Class 1', 1.0, 0.25), ('Class 2', 0.0, 0.25), ('Class 2', 2.5, 0.5)]
     """
-    rows = object_rows(_checked(result), ObjectOptions(cut, min_size, exclude_border))
+    objects = Objects.of(_checked(result), ObjectOptions(cut, min_size, exclude_border))
+    rows = object_rows(objects, result.names)
     return rows if pixel_size is None else with_object_sizes(rows, pixel_size, unit)
 
 

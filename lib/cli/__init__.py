@@ -67,7 +67,7 @@ def _parser(arguments: Sequence[str]) -> _Parser:
 def _cluster(options: argparse.Namespace) -> AbstractContextManager[None]:
     if (address := getattr(options, "scheduler", None)) is None:
         return nullcontext()
-    from lib.slides.scheduling import using_cluster  # noqa: PLC0415 (Most commands need none.)
+    from lib.runtime.scheduling import using_cluster  # noqa: PLC0415 (Most commands need none.)
 
     return using_cluster(address)
 

@@ -2,7 +2,8 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from lib.cli.console import tell
@@ -81,15 +82,24 @@ def colors_argument(text: str) -> int | str:
     return text if text in COUNT_RULES else count_argument(text)
 
 
-def read_picture(path: Path, scale: Scale | None, asked: Selection = WHOLE) -> Picture:
-    report(f"Reading {path.name}")
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
     try:
-        with preparing_kernels():
-            picture = as_picture(load_image(path, scale=scale, **vars(asked)))
+        yield
     except ImageError as error:
         raise ImageError(f"{path}: {error}") from error
-    for note in picture.notes:
-        tell(f"note: {path.name}: {note}")
+
+
+def tell_notes(name: str, notes: Iterable[str]) -> None:
+    for note in notes:
+        tell(f"note: {name}: {note}")
+
+
+def read_picture(path: Path, scale: Scale | None, asked: Selection = WHOLE) -> Picture:
+    report(f"Reading {path.name}")
+    with naming(path), preparing_kernels():
+        picture = as_picture(load_image(path, scale=scale, **vars(asked)))
+    tell_notes(path.name, picture.notes)
     return picture
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from lib.cli.common import count_argument, read_picture, selection
+from lib.cli.common import count_argument
 from lib.cli.console import tell
 from lib.mapping.analysis import Analysis
 from lib.model.palette import Palette, PaletteError
@@ -76,17 +76,6 @@ def given_palette(options: argparse.Namespace) -> Palette | None:
     return palette
 
 
-def reduce_as_asked(options: argparse.Namespace, settings: Settings) -> tuple[Picture, Result]:
-    return reduce_file(options, with_shared_options(options, settings))
-
-
-def reduce_file(options: argparse.Namespace, settings: Settings) -> tuple[Picture, Result]:
-    picture = read_picture(
-        options.image, settings.source_scale, selection(options, settings.projection)
-    )
-    return picture, reduce_picture(options, settings, picture)
-
-
 def with_shared_options(options: argparse.Namespace, settings: Settings) -> Settings:
     """Add the options that `quantize` and `segment` share."""
     return replace(
@@ -99,16 +88,13 @@ def with_shared_options(options: argparse.Namespace, settings: Settings) -> Sett
 
 
 def reduce_picture(options: argparse.Namespace, settings: Settings, picture: Picture) -> Result:
-    return reduce_analysis(options, settings, Analysis(picture))
+    analysis = Analysis(picture)
+    return reduce_image(analysis, settings, list(edits(options, settings, analysis)))
 
 
-def reduce_analysis(options: argparse.Namespace, settings: Settings, analysis: Analysis) -> Result:
+def edits(options: argparse.Namespace, settings: Settings, analysis: Analysis) -> Iterator[Edit]:
+    """`--merge` numbers the colors from 1, as they were before any merge."""
     count = len(fit_image(analysis, settings).palette)
-    return reduce_image(analysis, settings, list(_edits(options, count)))
-
-
-def _edits(options: argparse.Namespace, count: int) -> Iterator[Edit]:
-    """`--merge` numbers the `count` colors from 1, as they were before any merge."""
     numbers = list(range(1, count + 1))
     for pair in options.merge:
         if missing := set(pair) - set(numbers):

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from lib.cli.console import tell
 from lib.model.arguments import Scale
-from lib.model.picture import ImageError, Picture, as_picture
+from lib.model.picture import Picture, as_picture
 from lib.reading.bands import WHOLE, Selection
 from lib.reading.decode import EXTENSIONS
-from lib.reading.limits import pixel_limit
-from lib.reading.load import count_pixels, load_image
+from lib.reading.load import load_image
 from lib.reading.series import distinct_names
+from lib.reading.sources import decoded_bytes
 from lib.runtime.progress import report
 
 
@@ -42,12 +42,4 @@ def find_images(places: list[Path]) -> dict[str, Path]:
 
 def _is_image(path: Path) -> bool:
     """By its name, so that a broken image is reported; or else by its content."""
-    return path.suffix[1:].lower() in EXTENSIONS or pixels_in(path) > 0
-
-
-def pixels_in(path: Path) -> int:
-    """From the header. It is 0 for a broken file, and for a pipe, which can be read only once."""
-    try:
-        return count_pixels(path, pixel_limit()) if path.is_file() else 0
-    except (ImageError, OSError):
-        return 0
+    return path.suffix[1:].lower() in EXTENSIONS or decoded_bytes(path) > 0

@@ -12,8 +12,9 @@ from lib.cli.common import (
     add_scale_argument,
     check_outputs,
     selection,
+    tell_notes,
 )
-from lib.cli.console import print_json, print_line, print_table, tell
+from lib.cli.console import print_json, print_line, print_table
 from lib.cli.inputs import read_in_series
 from lib.learning.classes import ADJUSTMENT_CHOICES, learn
 from lib.learning.examples import Example
@@ -86,10 +87,9 @@ def _examples(options: argparse.Namespace, marks: Marks) -> Iterator[Example]:
     read = partial(read_in_series, asked=selection(options))
     pictures = on_one_scale(images, read, options.scale and tuple(options.scale))
     for path, picture, own in zip(images, pictures, marks, strict=True):
-        if isinstance(picture, ImageError):
+        if isinstance(picture, Exception):
             raise ImageError(f"{path}: {picture}")
-        for note in picture.notes:
-            tell(f"note: {path.name}: {note}")
+        tell_notes(path.name, picture.notes)
         try:
             yield Example.of(picture, own)
         except ValueError as error:

@@ -2,9 +2,9 @@
 
 import argparse
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
+from lib.batches import BatchTable, Measurer
 from lib.cli.common import (
     add_band_arguments,
     add_json_argument,
@@ -12,27 +12,21 @@ from lib.cli.common import (
     check_folder,
     check_outputs,
     selection,
+    tell_notes,
 )
 from lib.cli.console import complain, explain, print_json, print_line, print_table, tell
 from lib.cli.editing import add_palette_arguments, given_palette
-from lib.cli.inputs import find_images, pixels_in
+from lib.cli.inputs import find_images
 from lib.cli.references import pair_references
 from lib.cli.targets import name_targets, write_target
 from lib.learning.references import References
 from lib.measuring.agreement import mean_agreement
-from lib.measuring.areas import Row, one_table, with_missing
-from lib.measuring.drift import FLAG
-from lib.measuring.measurement import Measurement
+from lib.measuring.areas import Row
 from lib.measuring.objects import ObjectOptions
 from lib.model.palette import DEFAULT_UNIT, Palette
 from lib.model.pixel_size import PixelSize
 from lib.model.settings import Settings
-from lib.runtime.batch import Failure
-from lib.slides.scheduling import map_files
-from lib.slides.size import is_large_tiff
-from lib.workflow import measure_file
 from lib.writing.atomic import write_files
-from lib.writing.tables import csv_bytes
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -79,40 +73,21 @@ def run(options: argparse.Namespace) -> int:
     _check_files(options, list(overlays.values()), [*inputs, *masks.values()])
     references = References(masks, len(palette), options.background) if masks else None
 
-    areas: list[list[Row]] = []
-    missing: dict[str, str] = {}
-    object_lines = bytearray()  # As rows, a million objects would take a gigabyte.
-    task = partial(
-        measure_file,
-        palette=palette,
-        objects=objects,
-        draw=bool(overlays),
-        references=references,
-        asked=asked,
-    )
-    failures, scale, tiled = 0, palette.scale, dict[Path, Measurement | Failure]()
-    if large := [path for path in paths if is_large_tiff(path)]:
-        from lib.cli import slides  # noqa: PLC0415 (Most images do without its imports.)
-
-        tiled, scale = slides.measure(options, large, paths, palette, objects)
-    whole = [path for path in paths if path not in tiled]
-    with closing(map_files(task, whole, pixels_in, scale, asked=asked)) as outcomes:
-        for name, path in images.items():
-            found = tiled[path] if path in tiled else next(outcomes)
+    table, failures = BatchTable(palette, *size), 0
+    measurer = Measurer(palette, objects, bool(overlays), references, asked)
+    with closing(measurer.measure_all(paths)) as outcomes:
+        for (name, path), found in zip(images.items(), outcomes, strict=True):
             if isinstance(found, Exception):
                 complain(f"{path}: {explain(found)}")
-                missing[name] = explain(found)
+                table.missing[name] = explain(found)
                 continue
-            for note in found.notes:
-                tell(f"note: {name}: {note}")
-            areas.append([{"file": name} | row for row in found.areas(*size)])
-            if rows := [{"file": name} | row for row in found.sized_objects(*size)]:
-                lines = csv_bytes(rows)
-                object_lines += lines.partition(b"\n")[2] if object_lines else lines
+            tell_notes(name, found.notes)
+            table.add(name, found)
+            table.add_objects(name, found)
             if found.overlay:
                 failures += not write_target(overlays[path], found.overlay)
-    _report(options, areas, missing, bytes(object_lines))
-    return int(failures + len(missing) > 0)
+    _report(options, table)
+    return int(failures + len(table.missing) > 0)
 
 
 def _palette(options: argparse.Namespace) -> Palette:
@@ -142,17 +117,12 @@ def _check_files(options: argparse.Namespace, overlays: list[Path], inputs: list
     check_outputs([*tables, *overlays], inputs, new_folder=folder)
 
 
-def _report(
-    options: argparse.Namespace, areas: list[list[Row]], missing: dict[str, str], objects: bytes
-) -> None:
-    rows = one_table([row for image in areas for row in image])
-    if rows:
-        no_objects = "\ufefffile,class,object\r\n".encode()
-        table = csv_bytes(with_missing(rows, missing.items()))
-        tables = (options.output, table), (options.objects, objects or no_objects)
-        write_files([(path, content) for path, content in tables if path])
-    if flagged := sum(bool(image[0][FLAG]) for image in areas):
-        tell(f"note: {flagged} of {len(areas)} images have colors far from what was taught.")
+def _report(options: argparse.Namespace, table: BatchTable) -> None:
+    if rows := table.rows():
+        files = (options.output, table.areas_csv()), (options.objects, table.objects_csv())
+        write_files([(path, content) for path, content in files if path])
+    if flagged := len(table.flagged()):
+        tell(f"note: {flagged} of {len(table.images)} images have colors far from what was taught.")
     if options.json:
         print_json(rows)
         return
@@ -160,7 +130,7 @@ def _report(
         # The notes have been told already, and an empty column says nothing.
         used = [key for key in rows[0] if any(row[key] not in (None, "") for row in rows)]
         _print([{key: row[key] for key in used if key != "notes"} for row in rows])
-    if means := mean_agreement(areas):
+    if means := mean_agreement(table.images):
         if not options.output:
             print_line("")
         _print(means)

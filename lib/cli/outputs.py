@@ -2,21 +2,32 @@
 
 import argparse
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lib.cli import printing
-from lib.cli.common import check_folder, check_outputs
+from lib.cli.common import check_folder, check_outputs, tell_notes
 from lib.cli.console import print_json, print_line, print_table, tell
+from lib.clustering.settle import Fit
 from lib.color.notation import munsell_notation
-from lib.color.srgb import to_hex
-from lib.model.picture import Picture
+from lib.mapping.labeler import Labeler
+from lib.model.palette import Palette
+from lib.model.record import FitRecord
 from lib.model.result import Result
 from lib.palettes import WRITERS, losses, writer_for
 from lib.printing.plates import is_untouched_plate, write_plates
 from lib.runtime.progress import report
 from lib.writing.atomic import write_files
-from lib.writing.save import check_image_extension, check_label_extension, label_bytes, result_bytes
+from lib.writing.save import (
+    check_image_extension,
+    check_label_extension,
+    image_notes,
+    label_bytes,
+    result_bytes,
+)
 
 
 class _Output(argparse.Action):
@@ -80,13 +91,19 @@ def check(options: argparse.Namespace) -> None:
     check_outputs(paths, inputs, options.force)
 
 
-def deliver(options: argparse.Namespace, picture: Picture, result: Result) -> None:
+def needing_whole(options: argparse.Namespace) -> str | None:
+    """The first output that cannot be written by strips."""
+    for option, path in ("-o", options.output), ("--labels", options.labels):
+        if path and path.suffix.lower() not in (".tif", ".tiff"):
+            return f"{option} as {path.suffix}. Write a .tif"
+    return next((f"--{name}" for name in ("plates", "films", "paper") if vars(options)[name]), None)
+
+
+def deliver(options: argparse.Namespace, result: Result) -> None:
     report("Writing")
-    files, printed = {}, printing.printed(options, result)
-    if options.output:
-        files[options.output] = image_bytes(options, printed, options.output.suffix)
-    if options.save_palette:
-        files[options.save_palette] = writer_for(options.save_palette.suffix)(result.model)
+    files, printed = _palette_file(options, result.model), printing.printed(options, result)
+    if output := options.output:
+        files[output] = result_bytes(printed, output.suffix, options.exact_alpha)
     if options.labels:
         files[options.labels] = label_bytes(result, options.labels.suffix)
     if options.films:
@@ -95,63 +112,73 @@ def deliver(options: argparse.Namespace, picture: Picture, result: Result) -> No
         write_plates(printed, options.plates, files.items())
     else:
         write_files(files.items())
-    if options.save_palette:
-        for loss in losses(result.model, options.save_palette.suffix):
-            tell(f"note: {loss}")
-    for note in image_notes(result, options.output.suffix) if options.output else ():
+    for note in image_notes(result, output.suffix) if output else ():
         tell(f"note: {note}")
-    print_result(options, picture, result)
+    _print(options, result.model, summary_of(result))
 
 
-def image_bytes(options: argparse.Namespace, result: Result, extension: str) -> bytes:
-    return result_bytes(result, extension, options.exact_alpha)
+def deliver_by_strips(options: argparse.Namespace, labeler: Labeler, fit: Fit) -> None:
+    from lib.writing.tiles import write_by_strips  # noqa: PLC0415 (It imports tifffile.)
+
+    others = _palette_file(options, fit.palette).items()
+    counts, visible = write_by_strips(labeler, fit.palette, options.output, options.labels, others)
+    tell_notes(options.image.name, notes := labeler.seen.notes)
+    summary = _summary(labeler.source.shape, fit.palette, fit.record, counts, visible, notes)
+    _print(options, fit.palette, summary)
 
 
-def image_notes(result: Result, extension: str) -> list[str]:
-    alpha = result.alpha
-    if extension.lower() == ".gif" and alpha is not None and ((alpha > 0) & (alpha < 255)).any():
-        return ["GIF has no partial transparency, so soft edges became hard."]
-    return []
+def summary_of(result: Result) -> dict[str, Any]:
+    palette, notes = result.model, result.picture.notes
+    summary = _summary(result.shape, palette, result.record, result.counts, result.visible, notes)
+    return summary | {"seconds": result.seconds}
 
 
-def print_result(options: argparse.Namespace, picture: Picture, result: Result) -> None:
+def _palette_file(options: argparse.Namespace, palette: Palette) -> dict[Path, bytes]:
+    path = options.save_palette
+    return {path: writer_for(path.suffix)(palette)} if path else {}
+
+
+def _print(options: argparse.Namespace, palette: Palette, summary: dict[str, Any]) -> None:
+    for loss in losses(palette, options.save_palette.suffix) if options.save_palette else ():
+        tell(f"note: {loss}")
     if options.json:
-        print_json({"image": str(options.image)} | summary(picture, result))
-    else:
-        rows = _rows(result)
-        print_line(f"{len(rows)} color{'s' * (len(rows) > 1)}. {result.reason}")
-        print_table(rows)
-        if result.unclassified:
-            print_line(f"{result.unclassified} pixels are unclassified.")
+        print_json({"image": str(options.image)} | summary)
+        return
+    print_line(f"{len(palette)} color{'s' * (len(palette) > 1)}. {summary['reason']}")
+    print_table(summary["palette"])
+    if summary["unclassified"]:
+        print_line(f"{summary['unclassified']} pixels are unclassified.")
 
 
-def summary(picture: Picture, result: Result) -> dict[str, Any]:
-    rows = _rows(result)
-    return {
-        "width": result.shape[1],
-        "height": result.shape[0],
-        "method": result.method,
-        "colors": len(rows),
-        "reason": result.reason,
-        "palette": rows,
-        "unclassified": result.unclassified,
-        "iterations": result.iterations,
-        "seconds": result.seconds,
-        "notes": list(picture.notes),
-    }
-
-
-def _rows(result: Result) -> list[dict[str, Any]]:
-    return [
+def _summary(
+    shape: tuple[int, int],
+    palette: Palette,
+    record: FitRecord,
+    counts: np.ndarray,
+    visible: int,
+    notes: Sequence[str],
+) -> dict[str, Any]:
+    entries = zip(palette.swatches, munsell_notation(palette.colors), counts.tolist(), strict=False)
+    rows = [
         {
-            "number": index + 1,
-            "hex": to_hex(color),
+            "number": number,
+            "hex": swatch.hex,
             "munsell": notation,
-            "pixels": int(result.counts[index]),
-            "percent": 100 * int(result.counts[index]) / result.visible,
-            "name": name,
+            "pixels": pixels,
+            "percent": 100 * pixels / visible,
+            "name": swatch.name,
         }
-        for index, (color, notation, name) in enumerate(
-            zip(result.palette, munsell_notation(result.palette), result.names, strict=True)
-        )
+        for number, (swatch, notation, pixels) in enumerate(entries, 1)
     ]
+    return {
+        "width": shape[1],
+        "height": shape[0],
+        "method": record.method,
+        "colors": len(rows),
+        "reason": record.reason,
+        "palette": rows,
+        "unclassified": visible - int(counts.sum()),
+        "iterations": {stage.name: stage.iterations for stage in record.stages},
+        "seconds": record.seconds,
+        "notes": list(notes),
+    }

@@ -9,6 +9,8 @@ from lib.cli.common import (
     add_json_argument,
     add_scale_argument,
     colors_argument,
+    read_picture,
+    selection,
 )
 from lib.model.dithers import DITHERS
 from lib.model.palette import KINDS
@@ -89,5 +91,8 @@ def run(options: argparse.Namespace) -> int:
     if others or options.image.is_dir() or options.into_folder or options.format:
         return several.run(options, settings)
     outputs.check(options)
-    outputs.deliver(options, *editing.reduce_as_asked(options, settings))
+    settings = editing.with_shared_options(options, settings)
+    asked = selection(options, settings.projection)
+    picture = read_picture(options.image, settings.source_scale, asked)
+    outputs.deliver(options, editing.reduce_picture(options, settings, picture))
     return 0

@@ -3,10 +3,23 @@
 import argparse
 
 from lib.cli import editing, outputs
-from lib.cli.common import add_image_arguments, add_scheduler_argument, count_argument
+from lib.cli.common import (
+    add_image_arguments,
+    add_scheduler_argument,
+    count_argument,
+    naming,
+    selection,
+    tell_notes,
+)
+from lib.mapping.analysis import Analysis
+from lib.mapping.labeler import Labeler
+from lib.model.picture import Picture
 from lib.model.settings import DEFAULT_CLUSTERS, DEFAULT_METHODS, Settings
+from lib.reading.sources import open_source
+from lib.runtime.compiled import preparing_kernels
+from lib.runtime.progress import report
 from lib.segmentation.methods import METHODS
-from lib.slides.size import is_large_tiff
+from lib.workflow import edited_fit, needs_whole
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,10 +41,17 @@ def run(options: argparse.Namespace) -> int:
         raise ValueError("--palette sets the classes, so leave out --clusters.")
     settings = Settings("segment", options.clusters or "auto", options.method)
     settings = editing.with_shared_options(options, settings)
-    if is_large_tiff(options.image):
-        from lib.cli import slides  # noqa: PLC0415 (Most images do without its imports.)
-
-        if slides.segment(options, settings):
-            return 0
-    outputs.deliver(options, *editing.reduce_file(options, settings))
+    path, asked = options.image, selection(options, settings.projection)
+    whole = outputs.needing_whole(options) or needs_whole(settings, options.lock or options.refit)
+    report(f"Reading {path.name}")
+    with naming(path), preparing_kernels():
+        source = open_source(path, settings.source_scale, asked, whole, any_level=True)
+    if isinstance(source, Picture):
+        tell_notes(path.name, source.notes)
+        outputs.deliver(options, editing.reduce_picture(options, settings, source))
+        return 0
+    with naming(path):
+        analysis = Analysis(source)
+        fit = edited_fit(analysis, settings, list(editing.edits(options, settings, analysis)))
+        outputs.deliver_by_strips(options, Labeler(analysis, fit.palette), fit)
     return 0

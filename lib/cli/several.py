@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from lib.cli import editing, outputs, printing
-from lib.cli.common import check_folder, check_outputs, selection
+from lib.cli.common import check_folder, check_outputs, selection, tell_notes
 from lib.cli.console import complain, explain, print_json, print_table, tell
-from lib.cli.inputs import find_images, pixels_in, read_in_series
+from lib.cli.inputs import find_images, read_in_series
 from lib.cli.targets import name_targets, write_target
+from lib.model.notes import Note
 from lib.model.palette import Palette
-from lib.model.picture import ImageError, Picture
+from lib.model.picture import Picture
 from lib.model.settings import Settings
 from lib.palettes import losses, writer_for
 from lib.quantization.fit import fit_shared_colors
@@ -22,6 +23,7 @@ from lib.reading.bands import Selection
 from lib.reading.decode import EXTENSIONS
 from lib.reading.load import load_image
 from lib.reading.series import on_one_scale
+from lib.reading.sources import decoded_bytes
 from lib.runtime.batch import map_images
 from lib.writing.atomic import write_files
 from lib.writing.save import IMAGE_FORMATS, image_notes, result_bytes
@@ -33,7 +35,7 @@ class _Finished:
 
     content: bytes
     palette: Palette
-    notes: list[str]
+    notes: list[Note]
     summary: dict[str, Any]
 
 
@@ -54,13 +56,12 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     rows: list[dict[str, Any]] = []
     finish = partial(_finish, options, settings, extension)
     try:
-        with closing(map_images(finish, list(images.values()), pixels_in)) as outcomes:
+        with closing(map_images(finish, list(images.values()), decoded_bytes)) as outcomes:
             for (name, path), outcome in zip(images.items(), outcomes, strict=True):
                 if isinstance(outcome, Exception):
                     complain(f"{path}: {explain(outcome)}")
                     continue
-                for note in outcome.notes:
-                    tell(f"note: {name}: {note}")
+                tell_notes(name, outcome.notes)
                 if path in targets and not write_target(targets[path], outcome.content):
                     continue
                 output = {"output": str(targets[path])} if targets else {}
@@ -123,7 +124,7 @@ def _readable(images: dict[str, Path], settings: Settings, asked: Selection) -> 
     )
     for name in list(images):
         picture = next(pictures)
-        if isinstance(picture, ImageError):
+        if isinstance(picture, Exception):
             complain(f"{images.pop(name)}: {picture}")
         else:
             yield picture
@@ -140,5 +141,5 @@ def _finish(
     if options.output:
         content = result_bytes(printing.printed(options, result), extension, options.exact_alpha)
         notes += image_notes(result, extension)
-    summary = outputs.summary(picture, result) if options.json else {"colors": len(result.palette)}
+    summary = outputs.summary_of(result) if options.json else {"colors": len(result.palette)}
     return _Finished(content, result.model, notes, summary)

@@ -64,10 +64,10 @@ def learn(
     A `despeckle` of None is chosen from the marks.
     """
     check_option("adjustment", adjustment, ADJUSTMENT_CHOICES)
-    kept = [each if isinstance(each, Example) else Example.of(*each) for each in examples]
-    kept = [example for example in kept if example.blocks]
+    reduced = (each if isinstance(each, Example) else Example.of(*each) for each in examples)
+    kept = on_one_projection(example for example in reduced if example.blocks)
     names = _class_names(kept, names)
-    count, kept = len(names), on_one_projection(kept)
+    count = len(names)
 
     report("Learning classes")
     tried = ADJUSTMENTS if adjustment == "auto" else (adjustment,)

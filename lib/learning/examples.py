@@ -1,6 +1,10 @@
 """What learning keeps of a marked image. It is small, so any number of images can be learned."""
 
+import pickle
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +20,7 @@ from lib.reading.projecting import SAMPLE_SIZE, band_sample, discriminant_projec
 
 BLOCKS = 3  # The marks of each class are cut into this many, to be left out in turn.
 _PATCH_SIDE = 512
+_MOST_VALUES = 2**23  # Of the marked pixels that choose the axes, counting each band.
 
 Blocks = dict[tuple[int, int], Points]
 
@@ -59,7 +64,7 @@ class Example:
         is_used[marks] = True
         for index in np.flatnonzero(is_used[1:]).tolist():
             is_marked = marks == index + 1
-            for block, window in enumerate(_bands(is_marked)):
+            for block, window in enumerate(_folds(is_marked)):
                 if len(pixels := picture.rgb[window][is_marked[window]]):
                     blocks[index, block] = _points(pixels[None])
                     if samples is not None:
@@ -82,18 +87,17 @@ class Example:
             values,
         )
 
-    def through(self, projection: Projection) -> "Example":
-        assert self.values is not None
-        counts = count_colors(Picture(mixed(self.values.whole[None], projection)[0]))
+    def through(self, projection: Projection, own: BandValues) -> "Example":
+        counts = count_colors(Picture(mixed(own.whole[None], projection)[0]))
         return replace(
             self,
             blocks={
                 key: _points(mixed(values[None], projection)[0])
-                for key, values in self.values.blocks.items()
+                for key, values in own.blocks.items()
             },
             colors=Points.of(*summary(counts), RGB),
             curves={name: find_curves(name, counts) for name in ADJUSTMENTS},
-            patch=replace(self.patch, rgb=mixed(self.values.patch, projection)[0]),
+            patch=replace(self.patch, rgb=mixed(own.patch, projection)[0]),
             projection=projection,
         )
 
@@ -105,26 +109,42 @@ class Example:
         }
 
 
-def on_one_projection(examples: list[Example]) -> list[Example]:
-    """Images of many bands go along the axes that best part their classes. Others stay."""
-    projections = [example.projection for example in examples]
-    if len({own and (own.count, own.bands) for own in projections}) > 1:
-        kinds = sorted({str(own or "up to three bands") for own in projections})
-        raise ImageError(f"The marked images have different bands: {'; '.join(kinds)}.")
-    kept = [example.values for example in examples if example.values]
-    if not kept or projections[0] is None:
-        return examples
-    classes: dict[int, list[np.ndarray]] = {}
-    for own in kept:
-        for (index, _), values in own.blocks.items():
-            classes.setdefault(index, []).append(values)
-    step = len(kept)  # So that all the images together give one sample's worth.
-    projection = discriminant_projection(
-        np.vstack([own.whole[::step] for own in kept], dtype=float),
-        [np.nan_to_num(np.vstack(parts, dtype=float)) for parts in classes.values()],
-        projections[0],
-    )
-    return [example.through(projection) for example in examples]
+def on_one_projection(examples: Iterable[Example]) -> list[Example]:
+    """Images of many bands go along the axes that best part their classes. Others stay.
+
+    Their values wait in a temporary file for the axes, so that memory holds one image's at a time.
+    """
+    kept, marked = list[Example](), Counter[int]()
+    with SpooledTemporaryFile(_MOST_VALUES) as file:
+        for example in examples:
+            pickle.dump(example.values, file, pickle.HIGHEST_PROTOCOL)
+            for (index, _), values in example.values.blocks.items() if example.values else ():
+                marked[index] += values.size
+            kept.append(replace(example, values=None))
+            del example
+        projections = [example.projection for example in kept]
+        if len({own and (own.count, own.bands) for own in projections}) > 1:
+            kinds = sorted({str(own or "up to three bands") for own in projections})
+            raise ImageError(f"The marked images have different bands: {'; '.join(kinds)}.")
+        if not marked or projections[0] is None:
+            return kept
+
+        def stored() -> Iterator[BandValues]:
+            file.seek(0)
+            return (pickle.load(file) for _ in kept)
+
+        whole, classes = [], {index: list[np.ndarray]() for index in marked}
+        for own in stored():
+            whole.append(own.whole[:: len(kept)].copy())  # Together they are one sample's worth.
+            for (index, _), values in own.blocks.items():
+                step = -(-marked[index] * len(marked) // _MOST_VALUES)
+                classes[index].append(values[::step].copy())
+        projection = discriminant_projection(
+            np.vstack(whole, dtype=float),
+            [np.nan_to_num(np.vstack(parts, dtype=float)) for parts in classes.values()],
+            projections[0],
+        )
+        return [e.through(projection, own) for e, own in zip(kept, stored(), strict=True)]
 
 
 def _points(rgb: np.ndarray) -> Points:
@@ -147,14 +167,14 @@ def _checked(marks: ArrayLike, picture: Picture) -> np.ndarray:
     return values if solid is None else values * solid
 
 
-def _bands(is_marked: np.ndarray) -> list[Window]:
-    """Bands with about equally many marks. They cut across a stroke, and never along it."""
+def _folds(is_marked: np.ndarray) -> list[Window]:
+    """Slabs with about equally many marks. They cut across a stroke, and never along it."""
     rows, columns = (np.count_nonzero(is_marked, axis=axis) for axis in (1, 0))
     is_tall = np.count_nonzero(rows) >= np.count_nonzero(columns)
     before = (rows if is_tall else columns).cumsum()
     cuts = np.searchsorted(before, before[-1] * np.arange(BLOCKS + 1) / BLOCKS, "right")
-    bands = [slice(cuts[block], cuts[block + 1]) for block in range(BLOCKS)]
-    return [(band, slice(None)) if is_tall else (slice(None), band) for band in bands]
+    slabs = [slice(cuts[block], cuts[block + 1]) for block in range(BLOCKS)]
+    return [(slab, slice(None)) if is_tall else (slice(None), slab) for slab in slabs]
 
 
 def _most_marked(marks: np.ndarray) -> Window:

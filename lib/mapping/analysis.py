@@ -1,4 +1,4 @@
-"""A picture, with what fitting and mapping both need to know about it."""
+"""A source, with what fitting and mapping both need to know about it."""
 
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -8,9 +8,10 @@ import numpy as np
 
 from lib.artwork.artwork import Artwork, Verdict, read_artwork
 from lib.clustering.counts import ColorCounts, count_colors
+from lib.clustering.sample import count_sample
 from lib.mapping.specks import remove_specks
 from lib.model.picture import Picture, as_picture
-from lib.runtime.progress import report
+from lib.reading.blocks import Block, Source, map_blocks
 
 Value = TypeVar("Value")
 Cache = Callable[[Hashable, Callable[[], Any]], Any]  # From a key and a function, to its value.
@@ -24,20 +25,31 @@ class Analysis:
     The app passes its bounded store as the `cache`, so that the parts outlast a page run.
     """
 
-    def __init__(self, picture: Picture, cache: Cache | None = None) -> None:
-        self.picture = as_picture(picture)
+    def __init__(self, source: Source, cache: Cache | None = None) -> None:
+        self.source = as_picture(source) if isinstance(source, Picture | np.ndarray) else source
         self._cache = cache or partial(_remember, {})
 
     def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         return self._cache(key, compute)
 
     @property
-    def counts(self) -> ColorCounts:
-        def count() -> ColorCounts:
-            report("Counting colors")
-            return count_colors(self.picture)
+    def picture(self) -> Picture:
+        """For the steps that `needs_whole` names."""
+        assert isinstance(self.source, Picture)
+        return self.source
 
-        return self.cached("counts", count)
+    @property
+    def counts(self) -> ColorCounts:
+        return self.cached("counts", partial(self._count, _counts_of, "Counting colors"))
+
+    @property
+    def sample(self) -> ColorCounts:
+        """The counts of an even sample, or of every pixel of a small image."""
+        return self.cached("sample", partial(self._count, sample_of, "Sampling colors"))
+
+    def _count(self, step: Callable[[Block], ColorCounts], activity: str) -> ColorCounts:
+        counts = map_blocks(self.source, step, activity)
+        return sum(counts, next(counts))
 
     def afresh(self) -> "Analysis":
         """One that knows only the counts, for timing a method without keeping its labels."""
@@ -65,6 +77,14 @@ class Analysis:
             return labels
 
         return self.cached(("inks", artwork.inks.tobytes(), artwork.slack, artwork.is_exact), trace)
+
+
+def sample_of(block: Block) -> ColorCounts:
+    return count_sample(block.picture, block.source.shape, block.corner)
+
+
+def _counts_of(block: Block) -> ColorCounts:
+    return count_colors(block.picture)
 
 
 def _remember(known: dict[Hashable, Any], key: Hashable, compute: Callable[[], Any]) -> Any:

@@ -68,9 +68,11 @@ class Mapper:
         if self.adjustment:
             return self.adjustment
         name = self.palette.adjustment
-        if name == "refit":
+        if name == "refit" or (name != "none" and not isinstance(analysis.source, Picture)):
             return Adjustment.of(self.palette, analysis.counts)
-        curves = analysis.cached(("curves", name), lambda: find_curves(name, analysis.picture))
+        curves = analysis.cached(
+            ("curves", name), lambda: find_curves(name, analysis.source.stated)
+        )
         return Adjustment(replace(self.palette, adjustment="none"), curves)
 
     def label(self, analysis: Analysis, color_labels: np.ndarray | None = None) -> Labeling:

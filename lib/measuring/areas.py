@@ -1,18 +1,14 @@
 """The area of each class in an image."""
 
-from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Any
 
-import numpy as np
-
-from lib.measuring.regions import OUTSIDE, count_regions
+from lib.measuring.regions import OUTSIDE
+from lib.measuring.totals import Totals
 from lib.model.palette import Palette
 from lib.model.pixel_size import PixelSize
-from lib.model.result import Result
 
 UNCLASSIFIED = "unclassified"
-NOT_MEASURED = "not measured"
 CLIPPED = "clipped_percent"
 # Programs read the table by position too, so a new column goes at the end.
 _COLUMNS = (
@@ -25,25 +21,11 @@ _COLUMNS = (
 Row = dict[str, Any]
 
 
-def class_areas(result: Result, clipped: float = 0.0) -> list[Row]:
-    regions = count_regions(result.labels, result.mask, result.labeling.solid)
-    return area_rows(result.model, result.counts, regions, result.visible, clipped)
-
-
-def area_rows(
-    palette: Palette, counts: np.ndarray, regions: np.ndarray, visible: int, clipped: float = 0.0
-) -> list[Row]:
-    """A row for each class, and one for the unclassified if the palette has a distance limit.
-
-    `counts` has each class's pixels, and `regions` is as `count_regions` gives it.
-    """
+def area_rows(palette: Palette, totals: Totals, clipped: float = 0.0) -> list[Row]:
+    """A row for each class, and one for the unclassified if the palette has a distance limit."""
+    counts, regions, visible = totals.counts, totals.regions, totals.visible
     classes = [
-        (
-            f"Class {index + 1}",
-            swatch.hex,
-            int(counts[index]),
-            int(regions[index]),
-        )
+        (f"Class {index + 1}", swatch.hex, int(counts[index]), int(regions[index]))
         for index, swatch in enumerate(palette.swatches)
     ]
     if palette.max_distance is not None:
@@ -92,9 +74,3 @@ def one_table(rows: list[Row]) -> list[Row]:
     """Rows with the same columns, in their fixed order. A cell that a row lacks is None."""
     columns = sorted({column for row in rows for column in row}, key=_COLUMNS.index)
     return [{column: row.get(column) for column in columns} for row in rows]
-
-
-def with_missing(rows: list[Row], missing: Iterable[tuple[str, str]]) -> list[Row]:
-    """The table, and then a row with no numbers for each file that failed, with the reason."""
-    more = [{"file": name, "flag": NOT_MEASURED, "notes": why} for name, why in sorted(missing)]
-    return one_table(rows + more)

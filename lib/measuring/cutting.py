@@ -1,5 +1,7 @@
 """Cutting one connected region into the objects that touch in it."""
 
+import math
+
 import numpy as np
 
 from lib.runtime.threads import SLOW_IMPORTS
@@ -7,43 +9,34 @@ from lib.runtime.threads import SLOW_IMPORTS
 _LEAST_PIXELS = 50  # Fewer cannot show two round things and a neck between them.
 _LEAST_FILL = 0.05  # A region that fills less of its box is a thread, and its box would be slow.
 _WORKING_RADIUS = 16  # Larger objects are cut on a coarser grid, so time does not grow with size.
+_MOST_POINTS = 2**23  # Of one grid. Cutting takes some 100 bytes for each.
 _SMOOTHING = 0.15  # In typical radii.
 _NECK = 0.98  # A neck is at most this thick, beside the thinner of the two parts that it joins.
 _LEAST_CORE = 0.3  # In typical radii. A thinner part is a bump on its neighbor.
 
 
 def may_be_cut(pixels: np.ndarray, box_pixels: np.ndarray) -> np.ndarray:
-    """Which regions, of these areas and bounding boxes, go to `cut_region`."""
+    """Which regions, of these areas and bounding boxes, go to `cut_grid`."""
     return pixels >= np.maximum(_LEAST_PIXELS, _LEAST_FILL * box_pixels)
 
 
-def cut_region(region: np.ndarray, radius: float) -> np.ndarray | None:
-    """The part, from 1, that each pixel of a region's box lies in, or None if it is one object.
+def grid_step(radius: float, box_pixels: int) -> int:
+    """The pixels from one point to the next of the grid that a region is cut on."""
+    return max(int(radius / _WORKING_RADIUS), math.ceil(math.sqrt(box_pixels / _MOST_POINTS)))
+
+
+def cut_grid(grid: np.ndarray, radius: float, step: int) -> np.ndarray | None:
+    """The part, from 1, that each point of a region's grid lies in, or None if it is one object.
 
     It is a watershed on the smoothed distance to the region's outer edge. It depends on nothing
     but the region and its class's typical `radius`.
     """
-    step = grid_step(radius)
-    if (parts := cut_grid(region[::step, ::step], radius)) is None:
-        return None
-    rows, columns = (np.arange(side) // step for side in region.shape)
-    return parts[np.ix_(rows, columns)]
-
-
-def grid_step(radius: float) -> int:
-    """The pixels from one point to the next of the grid that a class's regions are cut on."""
-    return max(int(radius / _WORKING_RADIUS), 1)
-
-
-def cut_grid(grid: np.ndarray, radius: float) -> np.ndarray | None:
-    """`cut_region`, from and for the points of the grid alone."""
     with SLOW_IMPORTS:
         from scipy import ndimage  # noqa: PLC0415
         from skimage.measure import label  # noqa: PLC0415
         from skimage.morphology import local_maxima, reconstruction  # noqa: PLC0415
         from skimage.segmentation import expand_labels, watershed  # noqa: PLC0415
 
-    step = grid_step(radius)
     radius /= step
     around = label(~np.pad(grid, 1), connectivity=1)
     filled = around != around[0, 0]

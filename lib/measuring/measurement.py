@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass, field
 
 from lib.measuring.areas import Row, one_table, with_pixel_size
-from lib.measuring.objects import with_object_sizes
+from lib.measuring.object_table import LENGTHS, with_object_sizes
 from lib.model.arguments import Scale
+from lib.model.notes import Note
 from lib.model.palette import DEFAULT_UNIT
 from lib.model.pixel_size import PixelSize
 
 _SQUARE_TOLERANCE = 0.01
-_OBJECT_LENGTHS = "perimeter", "major_axis", "minor_axis"
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Measurement:
     rows: list[Row]
     objects: list[Row] = field(default_factory=list)
     overlay: bytes | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     scale: Scale | None = None
     pixel_size: PixelSize | None = None
 
@@ -40,7 +40,7 @@ class Measurement:
 
     def sized_objects(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
         """The image's rows in the table of objects. Every image has the same columns."""
-        lengths = dict.fromkeys(_OBJECT_LENGTHS)
+        lengths = dict.fromkeys(LENGTHS)
         if (size := self._size(pixel_size, unit)) is None:
             return [row | {"area": None} | lengths | {"unit": None} for row in self.objects]
         rows = with_object_sizes(self.objects, math.sqrt(size.area), size.unit)

@@ -1,24 +1,31 @@
-"""The objects of each class, and a table with a row for each."""
+"""The objects of each class, in a source of any size.
 
-from collections import Counter
+Its labels are gone over three times: to find the regions and each class's typical area, to cut the
+regions, and to measure the objects. No region is held as pixels, only as points of the grid that
+it is cut on.
+"""
+
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from lib.measuring.areas import Row
-from lib.measuring.cutting import cut_region, may_be_cut
-from lib.measuring.shapes import measure_shapes
-from lib.model.arguments import check_range, check_whole
-from lib.model.picture import ImageError
-from lib.model.pixel_size import PIXEL_SIZE_RANGE
+from lib.mapping.strips import Strip
+from lib.measuring.cutting import cut_grid, grid_step, may_be_cut
+from lib.measuring.pieces import Pieces, Regions, find_regions, in_pieces
+from lib.measuring.shapes import add_rows, empty_sums
+from lib.model.arguments import check_whole
+from lib.model.labels import Labeling
+from lib.model.palette import MAX_COLORS
+from lib.model.picture import Picture
 from lib.model.result import Result
 from lib.runtime.progress import report
-from lib.runtime.threads import SLOW_IMPORTS
+
+Strips = Callable[[bool], Iterable[Strip]]  # The same at each call; with True, with their pictures.
 
 MAX_LEAST_SIZE = 10**9
-MAX_OBJECTS = 500_000  # In one image's table. A row takes nearly a kilobyte.
 _SPECK_SHARE = 0.1  # Of the typical area.
-_LENGTHS = "perimeter", "major_axis", "minor_axis"
 
 
 @dataclass(frozen=True)
@@ -57,49 +64,23 @@ def typical_radius(areas: np.ndarray) -> float:
     return float(np.sqrt(np.median(areas[areas >= _SPECK_SHARE * middle]) / np.pi))
 
 
-def number_objects(
-    area: np.ndarray, options: ObjectOptions, radius: float | None = None
-) -> np.ndarray:
-    """(H, W) int32: a mask's objects, numbered from 1 in the reading order of their first pixels.
+@dataclass(frozen=True)
+class _Cut:
+    """A region's parts on its grid. They are compressed, since a slide has very many."""
 
-    Each region is cut by itself. So a part of an image, given the whole's typical `radius`, has
-    the same objects in each region that it holds whole.
-    """
-    with SLOW_IMPORTS:
-        from scipy import ndimage  # noqa: PLC0415
+    packed: bytes
+    columns: int
+    step: int
+    count: int
 
-    numbers, count = ndimage.label(area, np.ones((3, 3)), np.int32)
-    areas = np.bincount(numbers[area], minlength=count + 1)[1:]
-    radius = typical_radius(areas) if radius is None else radius
-    least = options.least_pixels(radius)
-    if options.cut and count:
-        boxes = ndimage.find_objects(numbers)
-        box_pixels = np.array([(y.stop - y.start) * (x.stop - x.start) for y, x in boxes])
-        for index in np.flatnonzero(may_be_cut(areas, box_pixels) & (areas >= least)):
-            report("Cutting objects apart")
-            box = numbers[boxes[index]]
-            region = box == index + 1
-            if (parts := cut_region(region, radius)) is not None:
-                box[region] = parts[region] + count
-                count += int(parts.max())
-
-    owners = numbers[area]
-    is_kept = np.bincount(owners, minlength=count + 1) >= max(least, 1)
-    if options.exclude_border:
-        is_kept[_on_border(numbers)] = False
-    firsts = np.full(count + 1, len(owners))
-    starts = np.flatnonzero(np.diff(owners, prepend=0))
-    np.minimum.at(firsts, owners[starts], starts)
-    kept = np.flatnonzero(is_kept)
-    renumbered = np.zeros(count + 1, np.int32)
-    renumbered[kept[np.argsort(firsts[kept])]] = np.arange(1, len(kept) + 1)
-    numbers[area] = renumbered[owners]
-    return numbers
+    def at(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        parts = np.frombuffer(zlib.decompress(self.packed), np.int32).reshape(-1, self.columns)
+        return parts[np.ix_(rows // self.step, columns // self.step)]
 
 
 @dataclass(frozen=True, eq=False)
 class ObjectMap:
-    """The objects of all classes.
+    """The objects of all classes, as an image.
 
     Attributes
     ----------
@@ -111,82 +92,108 @@ class ObjectMap:
     numbers: np.ndarray
 
 
-def map_objects(result: Result, options: ObjectOptions) -> ObjectMap:
-    serials, numbers = np.zeros(result.labels.shape, np.int32), [0]
-    for index in np.flatnonzero(result.counts).tolist():
-        own = number_objects(result.area(index), options)
-        np.add(own, len(numbers) - 1, out=serials, where=own > 0)
-        numbers += range(1, own.max() + 1)
-    return ObjectMap(serials, np.array(numbers, np.int32))
+class Objects:
+    """They are in the order of their classes, and then in the reading order of their first pixels.
 
-
-def object_rows(
-    result: Result, options: ObjectOptions, known: ObjectMap | None = None
-) -> list[Row]:
-    """A row for each object of each class. `object` is its number in `number_objects`.
-
-    Objects that are `known` from `map_objects` are not cut again.
+    Attributes
+    ----------
+    classes, numbers : each one's class from 0, and its number within the class from 1
+    sums, touches_border : each one's sums for `shape_columns`, and whether it is on the border
     """
-    rows: list[Row] = []
-    for index in np.flatnonzero(result.counts).tolist():
-        area = result.area(index)
-        numbers = known.numbers[known.serials] * area if known else number_objects(area, options)
-        check_object_count(len(rows) + int(numbers.max()))
-        columns = measure_shapes(numbers, result.picture.rgb)
-        touches = np.isin(np.arange(1, len(columns["pixels"]) + 1), _on_border(numbers))
-        rows += class_rows(index, columns, touches)
-    return with_class_names(rows, result.names)
+
+    def __init__(self, strips: Strips, options: ObjectOptions) -> None:
+        self._strips, self._regions = strips, (regions := find_regions(strips(False)))
+        radii = np.zeros(MAX_COLORS)
+        for index in np.unique(regions.classes):
+            radii[index] = typical_radius(regions.areas[regions.classes == index])
+        least = np.array([max(options.least_pixels(radius), 1) for radius in radii.tolist()])
+        is_kept = regions.areas >= least[regions.classes]
+        sides = (regions.boxes[:, 2:] - regions.boxes[:, :2]).astype(np.int64)
+        may_cut = is_kept & may_be_cut(regions.areas, sides.prod(axis=1)) & options.cut
+        self._cuts = _cut(strips(False), regions, may_cut, radii) if may_cut.any() else {}
+        self._counts = is_kept.astype(np.int32)  # Of each region's parts.
+        self._counts[list(self._cuts)] = [cut.count for cut in self._cuts.values()]
+
+        sums, touches = self._measure()
+        classes = np.repeat(regions.classes, self._counts)
+        is_object = (sums[:, 0] >= least[classes]) & ~(touches & options.exclude_border)
+        order = np.lexsort((sums[:, 2], sums[:, 1], classes))
+        self._kept = kept = order[is_object[order]]
+        self.classes, self.sums, self.touches_border = classes[kept], sums[kept], touches[kept]
+        self.numbers = np.arange(1, len(kept) + 1) - np.searchsorted(self.classes, self.classes)
+
+    @classmethod
+    def of(cls, result: Result, options: ObjectOptions) -> "Objects":
+        return cls(lambda _: [Strip(result.labeling, result.picture)], options)
+
+    def map(self, shape: tuple[int, int]) -> ObjectMap:
+        by_part, serials = np.zeros(self._counts.sum() + 1, np.int32), np.empty(shape, np.int32)
+        by_part[self._kept + 1] = np.arange(1, len(self._kept) + 1)
+        for pieces, parts in self._parts(False):
+            serials[pieces.top : pieces.top + len(parts)] = by_part[parts]
+        return ObjectMap(serials, np.insert(self.numbers, 0, 0).astype(np.int32))
+
+    def _parts(self, pictures: bool) -> Iterator[tuple[Pieces, np.ndarray]]:
+        """Runs of rows, in which the parts of all regions are numbered from 1."""
+        regions, counts = self._regions, self._counts
+        firsts = ((np.cumsum(counts) - counts + 1) * (counts > 0)).astype(np.int32)
+        for pieces in in_pieces(self._strips(pictures)):
+            owners = regions.owners_in(pieces)
+            numbers = pieces.paint(firsts[owners])
+            for region in np.unique(owners[counts[owners] > 1]).tolist():
+                top, left, bottom, right = regions.boxes[region].tolist()
+                start = max(top, pieces.top)
+                box = numbers[start - pieces.top : bottom - pieces.top, left:right]
+                rows, columns = np.arange(len(box)) + start - top, np.arange(right - left)
+                parts = self._cuts[region].at(rows, columns)
+                np.add(box, parts - 1, out=box, where=box == firsts[region])
+            yield pieces, numbers
+
+    def _measure(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sums of each part, and which of them touch the image's border."""
+        sums = empty_sums(int(self._counts.sum()))
+        touches, above = np.zeros(len(sums) + 1, bool), None
+        for pieces, numbers in self._parts(True):
+            assert pieces.rgb is not None
+            if above is None:
+                above = np.zeros_like(numbers[0])
+                touches[numbers[0]] = True
+            touches[numbers[:, [0, -1]]] = True
+            add_rows(sums, numbers, pieces.rgb, above, pieces.top)
+            above = numbers[-1]
+        touches[above] = True
+        return sums, touches[1:]
 
 
-def check_object_count(count: int) -> None:
-    if count > MAX_OBJECTS:
-        raise ImageError(
-            f"This image has over {MAX_OBJECTS:,} objects, which are most likely noise. "
-            "Raise the least size of an object, or remove specks."
-        )
+def number_objects(area: np.ndarray, options: ObjectOptions) -> np.ndarray:
+    """(H, W) int32: the objects of a mask, numbered from 1."""
+    blank = Picture(np.broadcast_to(np.uint8(0), (*area.shape, 3)))
+    strip = Strip(Labeling(area.view(np.uint8), area), blank)
+    return Objects(lambda _: [strip], options).map(area.shape).serials
 
 
-def class_rows(index: int, shapes: dict[str, np.ndarray], touches_border: np.ndarray) -> list[Row]:
-    """The rows of one class, from the columns of its objects in their order."""
-    order = np.arange(1, len(touches_border) + 1)
-    columns = {"object": order, **shapes, "touches_border": touches_border}
-    own = {"class": f"Class {index + 1}", "class_number": index + 1}
-    return [
-        own | dict(zip(columns, cells, strict=True))
-        for cells in zip(*(column.tolist() for column in columns.values()), strict=True)
-    ]
+def map_objects(result: Result, options: ObjectOptions) -> ObjectMap:
+    return Objects.of(result, options).map(result.shape)
 
 
-def with_class_names(objects: list[Row], names: list[str]) -> list[Row]:
-    """The rows, with the classes that have names called by them."""
-    return [
-        row | {"class": name} if (name := names[row["class_number"] - 1]) else row
-        for row in objects
-    ]
-
-
-def with_object_counts(areas: list[Row], objects: list[Row]) -> list[Row]:
-    """One image's table of areas, with the number of each class's objects after its regions."""
-    counts = Counter(row["class_number"] for row in objects)
-    counted = []
-    for number, row in enumerate(areas, 1):
-        cells = list(row.items())
-        cells.insert(list(row).index("regions") + 1, ("objects", counts[number]))
-        counted.append(dict(cells))
-    return counted
-
-
-def with_object_sizes(objects: list[Row], pixel_size: float, unit: str) -> list[Row]:
-    """The table of objects, with areas and lengths in physical units too."""
-    side = check_range("The pixel size", pixel_size, *PIXEL_SIZE_RANGE)
-    return [
-        row
-        | {"area": row["pixels"] * side**2}
-        | {length: row[f"{length}_pixels"] * side for length in _LENGTHS}
-        | {"unit": unit}
-        for row in objects
-    ]
-
-
-def _on_border(numbers: np.ndarray) -> np.ndarray:
-    return np.concatenate([numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]])
+def _cut(
+    strips: Iterable[Strip], regions: Regions, may_cut: np.ndarray, radii: np.ndarray
+) -> dict[int, _Cut]:
+    """Gather each region's grid as the rows go by, and cut it at its last row."""
+    grids: dict[int, list[np.ndarray]] = {}
+    cuts = {}
+    for pieces in in_pieces(strips):
+        owners = regions.owners_in(pieces)
+        found = pieces.paint((owners + 1).astype(np.int32))
+        for region in np.unique(owners[may_cut[owners]]).tolist():
+            top, left, bottom, right = regions.boxes[region].tolist()
+            radius, start = float(radii[regions.classes[region]]), top - pieces.top
+            step = grid_step(radius, (bottom - top) * (right - left))
+            rows = slice(start if start >= 0 else start % step, bottom - pieces.top, step)
+            grids.setdefault(region, []).append(found[rows, left:right:step] == region + 1)
+            if bottom <= pieces.top + len(found):
+                report("Cutting objects apart")
+                if (parts := cut_grid(np.concatenate(grids.pop(region)), radius, step)) is not None:
+                    packed = zlib.compress(parts.astype(np.int32).tobytes(), 1)
+                    cuts[region] = _Cut(packed, parts.shape[1], step, int(parts.max()))
+    return cuts

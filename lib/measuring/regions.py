@@ -1,21 +1,18 @@
-"""Counting connected regions, by runs of one label. Corners connect.
+"""Finding connected regions, by runs of one label. Corners connect.
 
 Each tile is counted alone, and keeps only its border. Tiles are then joined at their borders.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 
-from lib.model.picture import Window
 from lib.runtime.compiled import frozen, kernel
-from lib.runtime.threads import parallel_map, spans
 
 OUTSIDE = 256  # The label of solid pixels outside the mask.
 _TRANSPARENT = OUTSIDE + 1
-_TILE_PIXELS, _TILE_WIDTH = 2**19, 2**13
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,35 +33,35 @@ class TileRegions:
     firsts: np.ndarray
 
 
-def count_regions(
-    labels: np.ndarray, mask: np.ndarray | None, solid: np.ndarray | None
-) -> np.ndarray:
-    """The number of regions of each label from 0 to `OUTSIDE`."""
-
-    def count(window: Window) -> TileRegions:
-        return count_tile(labels[window], *(m if m is None else m[window] for m in (mask, solid)))
-
-    height, width = labels.shape
-    columns = spans(width, min(max(_TILE_WIDTH, _TILE_PIXELS // height), width))
-    rows = spans(height, _TILE_PIXELS // columns[0].stop)
-    tiles = parallel_map(count, list(product(rows, columns)))
-    return join_tiles([tiles[row] for row in spans(len(tiles), len(columns))])
-
-
 def count_tile(
     labels: np.ndarray, mask: np.ndarray | None, solid: np.ndarray | None
 ) -> TileRegions:
     """Count a tile's regions as if it stood alone. It takes up to 10 bytes a pixel meanwhile."""
+    return TileRegions(labels.shape, *_runs(labels, mask, solid, 2)[:3])
+
+
+def number_pieces(
+    labels: np.ndarray, mask: np.ndarray | None, top: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A tile's regions within the mask, numbered from 1, and each one's label, area and box."""
+    *_, runs, kinds, parents = _runs(labels, mask, None, max(len(labels), 2))
+    runs = runs[: len(labels)]
+    return runs.view(np.int32), _number(runs, kinds, parents, top)
+
+
+def join_seams(kinds: np.ndarray, seams: Sequence[np.ndarray]) -> np.ndarray:
+    """The first piece of each piece's region. A seam is (2, N), the pieces on its two sides."""
+    kinds, parents = kinds.astype(np.uint16), np.arange(len(kinds))
+    for ours, theirs in map(np.ascontiguousarray, seams):
+        _join(ours, theirs, kinds, parents, np.zeros(_TRANSPARENT + 1, np.int64))
+    return _firsts(parents, np.arange(len(kinds)))
+
+
+def _runs(
+    labels: np.ndarray, mask: np.ndarray | None, solid: np.ndarray | None, rows_kept: int
+) -> tuple[np.ndarray, ...]:
     masks = [frozen(np.ones((0, 0), bool) if m is None else m) for m in (mask, solid)]
-    return TileRegions(labels.shape, *_count(frozen(labels), masks[0], masks[1]))
-
-
-def join_tiles(grid: Sequence[Sequence[TileRegions]]) -> np.ndarray:
-    """As `count_regions`, from rows of tiles. The tiles of a row are equally high."""
-    joiner = RegionJoiner()
-    for row in grid:
-        joiner.add(row)
-    return joiner.counts
+    return _count(frozen(labels), masks[0], masks[1], rows_kept)
 
 
 class RegionJoiner:
@@ -134,18 +131,21 @@ def _join(
 
 @kernel
 def _count(
-    labels: np.ndarray, mask: np.ndarray, solid: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each run starts a region, and each join with a run of the row above ends one."""
+    labels: np.ndarray, mask: np.ndarray, solid: np.ndarray, rows_kept: int
+) -> tuple[np.ndarray, ...]:
+    """Each run starts a region, and each join with a run of the row above ends one.
+
+    It gives the fields of `TileRegions`, each kept pixel's run, and the runs' kinds and parents.
+    """
     height, width = labels.shape
     counts = np.zeros(_TRANSPARENT + 1, np.int64)
     kinds, parents = np.empty(labels.size, np.uint16), np.empty(labels.size, np.uint32)  # Of runs.
     row, ends = np.empty(width, np.uint16), np.empty(width, np.uint32)
-    runs = np.empty((2, width), np.uint32)  # The run of each pixel, in even and in odd rows.
+    runs = np.empty((rows_kept, width), np.uint32)
     border = np.empty(2 * (width + height), np.uint32)
     total = 0
     for y in range(height):
-        here, above = y & 1, ~y & 1
+        here, above = y % rows_kept, (y + rows_kept - 1) % rows_kept
         for x in range(width):
             row[x] = labels[y, x]
         if len(mask):
@@ -181,7 +181,7 @@ def _count(
             for x in range(width):
                 border[x] = runs[0, x]
     for x in range(width):
-        border[width + x] = runs[(height - 1) & 1, x]
+        border[width + x] = runs[(height - 1) % rows_kept, x]
 
     border_kinds, firsts = np.empty(len(border), np.uint16), np.empty(len(border), np.uint32)
     names = np.empty(total, np.uint32)
@@ -190,4 +190,27 @@ def _count(
         names[border[i]] = i
     for i in range(len(border)):
         border_kinds[i], firsts[i] = kinds[border[i]], names[border[i]]
-    return counts, border_kinds, firsts
+    return counts, border_kinds, firsts, runs, kinds[:total], parents[:total]
+
+
+@kernel
+def _number(runs: np.ndarray, kinds: np.ndarray, parents: np.ndarray, top: int) -> np.ndarray:
+    """Turn each pixel's run into its region's number. A run's parent comes before it."""
+    names, count = np.zeros(len(kinds), np.uint32), 0
+    for run in range(len(kinds)):
+        if kinds[run] < OUTSIDE:
+            count += parents[run] == run
+            names[run] = count if parents[run] == run else names[parents[run]]
+    table = np.zeros((count, 6), np.int32)
+    for y in range(runs.shape[0]):
+        for x in range(runs.shape[1]):
+            run = runs[y, x]
+            runs[y, x], i = names[run], np.int64(names[run]) - 1
+            if i < 0:
+                continue
+            if table[i, 1] == 0:
+                table[i, 0], table[i, 2], table[i, 3] = kinds[run], top + y, x
+            table[i, 1] += 1
+            table[i, 3], table[i, 4] = min(table[i, 3], x), top + y + 1
+            table[i, 5] = max(table[i, 5], x + 1)
+    return table

@@ -5,37 +5,24 @@ import numpy as np
 from lib.runtime.compiled import frozen, kernel
 
 
-def measure_shapes(
-    numbers: np.ndarray, rgb: np.ndarray, corner: tuple[int, int] = (0, 0)
-) -> dict[str, np.ndarray]:
-    """Columns with an entry for each object. `corner` is the row and column of the first pixel.
-
-    The perimeter is Crofton's, in four directions, and the axes are those of the ellipse with the
-    same second moments. Both are as in scikit-image's `regionprops`.
-    """
-    sums = empty_sums(int(numbers.max(initial=0)))
-    add_rows(sums, numbers, rgb, np.zeros(numbers.shape[1], numbers.dtype), corner)
-    return shape_columns(sums)
-
-
 def empty_sums(count: int) -> np.ndarray:
     """For each object: its area, first pixel's row and column, edges, moments, and color."""
     return np.zeros((count, 13))
 
 
 def add_rows(
-    sums: np.ndarray,
-    numbers: np.ndarray,
-    rgb: np.ndarray,
-    above: np.ndarray,
-    corner: tuple[int, int],
+    sums: np.ndarray, numbers: np.ndarray, rgb: np.ndarray, above: np.ndarray, top: int
 ) -> None:
     """Add an image's next rows to the sums. `above` has the numbers of the row before them."""
-    _add(sums, frozen(numbers), frozen(rgb), frozen(above), *corner)
+    _add(sums, frozen(numbers), frozen(rgb), frozen(above), top)
 
 
 def shape_columns(sums: np.ndarray) -> dict[str, np.ndarray]:
-    """The columns of `measure_shapes`, from the sums of objects that have pixels."""
+    """Columns with an entry for each object, from the sums of objects that have pixels.
+
+    The perimeter is Crofton's, in four directions, and the axes are those of the ellipse with the
+    same second moments. Both are as in scikit-image's `regionprops`.
+    """
     sums = sums.T
     pixels, top, left, straight, diagonal = sums[:5]
     y, x, yy, xx, xy = sums[5:10] / pixels
@@ -56,7 +43,7 @@ def shape_columns(sums: np.ndarray) -> dict[str, np.ndarray]:
 
 @kernel
 def _add(
-    sums: np.ndarray, numbers: np.ndarray, rgb: np.ndarray, above: np.ndarray, top: int, left: int
+    sums: np.ndarray, numbers: np.ndarray, rgb: np.ndarray, above: np.ndarray, top: int
 ) -> None:
     """Moments are about an object's first pixel. Two pixels that meet each lose an edge."""
     height, width = numbers.shape
@@ -67,13 +54,13 @@ def _add(
                 continue
             i = number - 1
             if sums[i, 0] == 0:
-                sums[i, 1], sums[i, 2] = top + y, left + x
+                sums[i, 1], sums[i, 2] = top + y, x
             straight, diagonal = 4 - 2 * (x > 0 and numbers[y, x - 1] == number), 4
             for column in range(max(x - 1, 0), min(x + 2, width)):
                 is_own = (numbers[y - 1, column] if y else above[column]) == number
                 straight -= 2 * (is_own and column == x)
                 diagonal -= 2 * (is_own and column != x)
-            down, across = top + y - sums[i, 1], left + x - sums[i, 2]
+            down, across = top + y - sums[i, 1], x - sums[i, 2]
             sums[i, 0] += 1
             sums[i, 3] += straight
             sums[i, 4] += diagonal

@@ -47,6 +47,10 @@ class Labeling:
         """The pixels of each of the 256 labels."""
         return count_labels(self.labels, self.mask, MAX_COLORS)
 
+    @property
+    def visible(self) -> int:
+        return self.labels.size if self.solid is None else int(np.count_nonzero(self.solid))
+
     def crop(self, window: Window) -> "Labeling":
         solid, classified = (
             None if m is None else m[window] for m in (self.solid, self.classified)

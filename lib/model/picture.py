@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lib.model.georeference import Georeference
+from lib.model.notes import Note
 from lib.model.pixel_size import PixelSize
 from lib.model.projection import Projection
 from lib.runtime.compiled import frozen
@@ -13,6 +14,7 @@ from lib.runtime.threads import spans
 
 Window = tuple[slice, slice]  # Rows and columns, possibly in steps.
 
+NO_COLORS = "Every pixel of this image is transparent, so it has no colors."
 _PIXELS_PER_RUN = 2**16
 
 
@@ -22,7 +24,7 @@ class ImageError(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """An upright sRGB image.
+    """An upright sRGB image. It is also a source of one block.
 
     Attributes
     ----------
@@ -43,7 +45,7 @@ class Picture:
 
     rgb: np.ndarray
     alpha: np.ndarray | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     scale: tuple[float, float] | None = None
     dpi: tuple[float, float] | None = None
     clipped: float = 0.0
@@ -63,6 +65,17 @@ class Picture:
     @property
     def size(self) -> int:
         return self.rgb.shape[0] * self.rgb.shape[1]
+
+    @property
+    def stated(self) -> "Picture":
+        return self
+
+    @property
+    def grid(self) -> tuple[list[slice], list[slice]]:
+        return [slice(0, self.shape[0])], [slice(0, self.shape[1])]
+
+    def read(self, window: Window) -> "Picture":
+        return self if [[part] for part in window] == list(self.grid) else self.crop(window)
 
     def window(self, longest_side: int) -> Window:
         return fitting_window(self.shape, longest_side)
@@ -138,6 +151,6 @@ def as_picture(image: Picture | np.ndarray) -> Picture:
         if alpha.dtype != np.uint8 or alpha.shape != picture.shape:
             raise ImageError("The alpha must be a uint8 array as high and wide as the image.")
         if not alpha.any():
-            raise ImageError("Every pixel of this image is transparent, so it has no colors.")
+            raise ImageError(NO_COLORS)
         alpha = None if alpha.min() == 255 else frozen(alpha)
     return replace(picture, rgb=frozen(rgb), alpha=alpha)

@@ -107,8 +107,7 @@ class Result:
     @property
     def visible(self) -> int:
         """The number of pixels that have at least half of the picture's highest opacity."""
-        solid = self.labeling.solid
-        return self.labels.size if solid is None else int(np.count_nonzero(solid))
+        return self.labeling.visible
 
     @property
     def unclassified(self) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lib.model.arguments import Scale, check_whole
+from lib.model.notes import Note
 from lib.model.picture import ImageError
 from lib.model.projection import MOST_MIXED, SHOWN_BANDS, Projection, check_bands
 from lib.reading.projecting import (
@@ -72,7 +73,8 @@ def without_empty_bands(
     is_shown = len(bands) <= SHOWN_BANDS
     if asked.projection or lacking == bands or (asked.bands and is_shown):
         raise empty_band_error(lacking[0])
-    tags.notes.append(f"Bands without data were left out: {', '.join(map(str, lacking))}.")
+    text = f"Bands without data were left out: {', '.join(map(str, lacking))}."
+    tags.notes.append(Note("empty-bands", text))
     if is_shown:  # A projection gives them no weight.
         asked = replace(asked, bands=tuple(band for band in bands if band not in empty))
     return asked, replace(tags, empty_bands=lacking)
@@ -84,7 +86,7 @@ def render_selected(raster: Raster, tags: Tags, scale: Scale | None, asked: Sele
     projection = asked.projection or own_projection(raster, asked.bands)
     if projection or raster.model == "bands":
         tags = replace(tags, band_count=count)
-        tags.notes.append(_note(projection, count))
+        tags.notes.append(Note("bands", _how_shown(projection, count)))
     if projection is None:
         return render(raster, tags, scale)
     check_count(count, projection)
@@ -144,7 +146,7 @@ def _mix(raster: Raster, projection: Projection) -> tuple[Raster, np.ndarray]:
     return Raster(rgb, "bands", 8, alpha, missing=missing if missing.any() else None), clipped
 
 
-def _note(projection: Projection | None, count: int) -> str:
+def _how_shown(projection: Projection | None, count: int) -> str:
     if projection and projection.weights:
         return f"The colors are false: they are a projection of {projection}."
     shown = len(projection.bands) if projection else count

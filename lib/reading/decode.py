@@ -7,6 +7,7 @@ libheif and libavif read that. They are slow to import, so only a file that need
 # ruff: noqa: PLC0415
 
 import logging
+import math
 import re
 import struct
 from collections.abc import Callable
@@ -81,20 +82,17 @@ class Format:
 
 class _Tiff(Format):
     def count(self, stream: BinaryIO, limit: int, any_level: bool) -> int:
-        from lib.reading.pyramid import fitting_level
-        from lib.reading.tiff import main_page
+        from lib.reading.tiff import whole_tiff
 
-        with decoding():
-            page = fitting_level(main_page(stream, limit, any_level), limit)
-        return page.imagewidth * page.imagelength
+        return math.prod(whole_tiff(stream, limit, None, any_level).shape)
 
     def decode(
         self, stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection
     ) -> Decoded:
-        from lib.reading.tiff import read_tiff
+        from lib.reading.tiff import whole_tiff
 
-        with decoding():
-            whole, tags = read_tiff(stream, limit, plane=asked.plane)
+        image = whole_tiff(stream, limit, asked.plane, any_level=True)
+        whole, tags = image.read((slice(0, image.shape[0]), slice(0, image.shape[1])))
         asked, tags = without_empty_bands(whole, tags, asked, empty_bands(whole))
         return render_selected(whole, tags, scale, asked)
 
@@ -155,7 +153,7 @@ def _format_of(stream: BinaryIO) -> Format:
     raise ImageError(f"The file is not an image. Fewhue reads {FORMAT_NAMES}.")
 
 
-def _load_with_tags(image: Image.Image, notes: list[str]) -> Tags:
+def _load_with_tags(image: Image.Image, notes: list[Note]) -> Tags:
     """Decode the pixels, and give the tags that are still to apply."""
     exif = _exif(image)
     orientation = exif.get(ExifTags.Base.Orientation)

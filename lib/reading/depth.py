@@ -9,17 +9,19 @@ import numpy as np
 
 from lib.color.srgb import to_bytes
 from lib.model.arguments import Scale
+from lib.model.notes import Note
 from lib.model.picture import Picture
 from lib.runtime.threads import spans
 
-# Gives a function's value for the colors and alpha of each part of an image. With True, each part
-# has its next row and column too.
+# Gives a function's value for the colors and alpha of each part of an image. With True, the parts
+# overlap by a pixel.
 Scan = Callable[[Callable[[np.ndarray, np.ndarray | None], Any], bool], Iterator[Any]]
 
 # What made the samples, as far as the file says. "display" samples span their type's range.
 Origin = Literal["instrument", "unknown", "photo", "display"]
 
 UNIT_SCALE = 0.0, 1.0
+SCALE_NOTE = "scale"
 _FEWEST_BITS = 2  # One bit would give the scale of floats.
 # Values that fit in these bits are a sensor's counts, and higher ones use the file's whole range.
 # Instruments have up to 14. As a picture, 13 bits would end at level 32 of 255, and 12 at level 16,
@@ -40,7 +42,8 @@ def to_eight_bits(
     *,
     bits: int,
     origin: Origin,
-) -> tuple[np.ndarray, Scale, str]:
+    fixed: Scale | None = None,
+) -> tuple[np.ndarray, Scale, Note]:
     """(H, W, C) samples as uint8, with the alpha last if there is any; the scale; and a note.
 
     NaN pixels become transparent, and transparent pixels take no part in choosing the scale.
@@ -61,7 +64,7 @@ def to_eight_bits(
             rows = slice(rows.start, rows.stop + overlap)
             yield function(colors[rows], None if alpha is None else alpha[rows])
 
-    scale, note = find_scale(scan, colors.dtype, bits, scale, origin)
+    scale, note = find_scale(scan, colors.dtype, bits, scale, origin, fixed)
 
     channels = colors.shape[2]
     pixels = np.empty((*colors.shape[:2], channels + (alpha is not None)), np.uint8)
@@ -74,18 +77,19 @@ def to_eight_bits(
 
 
 def find_scale(
-    scan: Scan, dtype: np.dtype, bits: int, scale: Scale | None, origin: Origin
-) -> tuple[Scale, str]:
-    """The given scale, or else one that suits the image, and a note on it."""
+    scan: Scan, dtype: np.dtype, bits: int, scale: Scale | None, origin: Origin, fixed: Scale | None
+) -> tuple[Scale, Note]:
+    """The given scale, or the file's `fixed` one, or one that suits the image; and a note on it."""
     lows, highs = zip(*scan(_value_range, False), strict=True)
     low, high = min(lows), max(highs)
-    if scale is None:
+    whose = "the given" if scale else "their full"
+    if (scale := scale or fixed) is None:
         scale, note = _choose_scale(scan, dtype, bits, low, high, origin)
     else:
-        note = f"Values were scaled from the given range, {scale[0]:g} to {scale[1]:g}."
+        note = f"Values were scaled from {whose} range, {scale[0]:g} to {scale[1]:g}."
     if low < scale[0] or high > scale[1]:
         note += f" They run from {low:g} to {high:g}, so some were clipped."
-    return scale, note
+    return scale, Note(SCALE_NOTE, note)
 
 
 def clipped_share(colors: np.ndarray, pixels: np.ndarray, scale: Scale) -> float:

@@ -16,7 +16,7 @@ from lib.model.projection import Projection
 from lib.reading.bands import Selection
 from lib.reading.decode import UPRIGHT, cropped, decode, decode_pillow, decode_stored, read_size
 from lib.reading.depth import on_mask_scale
-from lib.reading.failures import NO_MEMORY, decoding
+from lib.reading.failures import NO_MEMORY
 from lib.reading.limits import pixel_limit
 from lib.reading.profiles import as_rgb, converter, in_mode
 from lib.reading.raster import Decoded
@@ -133,9 +133,6 @@ def _reading(file: ImageFile) -> Iterator[BinaryIO]:
             raise ImageError(NO_MEMORY) from error
 
 
-explaining_failures = decoding
-
-
 def upright_srgb(decoded: Decoded) -> Picture:
     tags = decoded.tags
     notes = list(tags.notes)
@@ -148,7 +145,7 @@ def upright_srgb(decoded: Decoded) -> Picture:
     if is_turned:
         notes.append(UPRIGHT)
     if is_turned and tags.georeference:
-        notes.append(Note("map_position_lost", "Its map position is lost by turning it."))
+        notes.append(Note("map-position-lost", "Its map position is lost by turning it."))
 
     down, across, transposed = _ORIENTATIONS.get(tags.orientation, (1, 1, False))
     samples = decoded.samples

@@ -21,14 +21,14 @@ class NamedProfile(bytes):
 
 
 def converter(
-    mode: str, profile: bytes | None, notes: list[str]
+    mode: str, profile: bytes | None, notes: list[Note]
 ) -> Callable[[Image.Image], Image.Image]:
     """A function from an image of Pillow's `mode` to sRGB. What it converts is added to `notes`."""
     if transform := _transform(mode, profile, notes):
         return lambda image: transform.apply(in_mode(image, transform.input_mode))
     if mode == "CMYK":
         text = "CMYK without a profile was converted by formula, so colors are approximate."
-        notes.append(Note("cmyk_formula", text))
+        notes.append(Note("cmyk-formula", text))
     return as_rgb
 
 
@@ -42,7 +42,7 @@ def in_mode(image: Image.Image, mode: str) -> Image.Image:
 
 
 def deep_converter(
-    mode: str, profile: bytes | None, notes: list[str]
+    mode: str, profile: bytes | None, notes: list[Note]
 ) -> Callable[[np.ndarray], np.ndarray] | None:
     """The same for (H, W, C) floats from 0 to 1, or None if the profile changes nothing."""
     transform = _transform(mode, profile, notes)
@@ -91,7 +91,7 @@ def _to_srgb(samples: np.ndarray, profile: bytes, space: str) -> np.ndarray:
 
 
 def _transform(
-    mode: str, profile: bytes | None, notes: list[str]
+    mode: str, profile: bytes | None, notes: list[Note]
 ) -> ImageCms.ImageCmsTransform | None:
     if not profile:
         return None
@@ -105,7 +105,7 @@ def _transform(
         )
     except (OSError, ValueError, ImageCms.PyCMSError):
         notes.append(
-            Note("profile_ignored", "Its color profile cannot be used, so it was ignored.")
+            Note("profile-ignored", "Its color profile cannot be used, so it was ignored.")
         )
         return None
     if base != "CMYK" and not _changes_colors(transform, base):

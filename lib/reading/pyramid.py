@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from tifffile import TiffPage, TiffPageSeries
 
+from lib.model.notes import Note
 from lib.reading.raster import Tags
 
 _ROUNDING = 2  # A level's side is rounded at each halving, which adds up to less than this.
@@ -41,10 +42,11 @@ def level_tags(tags: Tags, full: TiffPage, level: TiffPage) -> Tags:
         f"whose pixels are {across:.3g} times as wide"
     )
     size = tags.pixel_size and tags.pixel_size.coarser(across, down)
+    note += f": {size.width:.4g} {size.unit}." if size else "."
     return replace(
         tags,
         dpi=tags.dpi and (tags.dpi[0] / across, tags.dpi[1] / down),
-        notes=[*tags.notes, f"{note}: {size.width:.4g} {size.unit}." if size else f"{note}."],
+        notes=[*tags.notes, Note("level", note)],
         pixel_size=size,
         georeference=tags.georeference and tags.georeference.coarser(across, down),
         downsample=(across * down) ** 0.5,

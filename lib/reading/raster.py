@@ -10,6 +10,7 @@ from PIL import Image
 from lib.color.srgb import to_bytes
 from lib.model.arguments import Scale
 from lib.model.georeference import Georeference
+from lib.model.notes import Note
 from lib.model.pixel_size import PixelSize
 from lib.model.projection import Projection
 from lib.reading.depth import Origin, clipped_share, to_eight_bits
@@ -19,7 +20,7 @@ from lib.runtime.threads import spans
 # Bands are measurements with no color of their own. Inverted is gray in which 0 is white.
 Model = Literal["gray", "inverted", "bands", "rgb", "cmyk", "lab"]
 
-FIRST_FRAME = "The file has several frames or pages; this is the first."
+FIRST_FRAME = Note("first-frame", "The file has several frames or pages; this is the first.")
 CAMERA_RAW = "This is a camera raw file, which Fewhue does not read. Export it as TIFF or JPEG."
 _PIXELS_PER_STRIP = 2**18
 
@@ -31,7 +32,7 @@ class Tags:
     profile: bytes | None = None
     orientation: int = 1
     dpi: tuple[float, float] | None = None
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     pixel_size: PixelSize | None = None
     georeference: Georeference | None = None
     band_count: int = 0
@@ -68,6 +69,12 @@ class Raster:
             gaps |= self.samples[..., band] == self.no_data
         return gaps if gaps.any() else None
 
+    def fixed_scale(self, tags: Tags) -> Scale | None:
+        """A profile, like an ink, says what each value means, whatever the others are."""
+        has_profile = bool(tags.profile) and self.model != "bands"
+        is_color = has_profile or self.model == "cmyk" or self.origin == "display"
+        return self.full_range if is_color else None
+
     @property
     def full_range(self) -> Scale:
         return 0.0, float(self.opaque // 2 if self.samples.dtype.kind == "i" else self.opaque)
@@ -83,11 +90,6 @@ class Decoded:
     pixels: np.ndarray | None = None  # If given, the image holds only their size and mode.
     projection: Projection | None = None
     samples: np.ndarray | None = None  # The bands that a projection mixed.
-
-    def strip(self, rows: slice) -> Image.Image:
-        if self.pixels is not None:
-            return Image.fromarray(self.pixels[rows])
-        return self.image.crop((0, rows.start, self.image.width, rows.stop))
 
 
 def interleaved(samples: np.ndarray, bits: int, origin: Origin) -> Raster:
@@ -114,30 +116,31 @@ def render(raster: Raster, tags: Tags, scale: Scale | None) -> Decoded:
     if missing is not None:
         opaque = np.min_scalar_type(raster.opaque).type(raster.opaque)
         alpha = ~missing * (opaque if alpha is None else alpha)
-        tags.notes.append("Pixels marked as no data are transparent.")
+        tags.notes.append(Note("no-data", "Pixels marked as no data are transparent."))
 
     if raster.model == "lab":
         colors = lab_to_srgb(raster.samples)
         alpha = None if alpha is None else _stretch(alpha, raster.bits)
-        tags.notes.append("Converted to sRGB from CIELAB.")
+        tags.notes.append(Note("color", "Converted to sRGB from CIELAB."))
     elif raster.samples.dtype == np.uint8:
         colors = _stretch(raster.samples, raster.bits)
         colors = 255 - colors if raster.model == "inverted" else colors
         alpha = None if alpha is None else _stretch(alpha, raster.bits)
     else:
         return _render_deep(replace(raster, alpha=alpha), tags, scale)
+    if colors.shape[2] == 3 and alpha is None:  # Pillow would copy the pixels three times.
+        image = Image.new("RGB", colors.shape[1::-1], None)
+        return Decoded(image, tags, pixels=np.ascontiguousarray(colors))
     return Decoded(_image(colors), tags, _compact(alpha))
 
 
 def _render_deep(raster: Raster, tags: Tags, scale: Scale | None) -> Decoded:
     samples, channels = raster.samples, raster.samples.shape[2]
-    # A profile, like an ink, says what each value means, whatever the others are.
-    is_color = bool(tags.profile) or raster.model == "cmyk" or raster.origin == "display"
-    fixed = scale or (raster.full_range if is_color else None)
+    fixed = raster.fixed_scale(tags)
     pixels, used, note = to_eight_bits(
-        samples, raster.alpha, fixed, bits=raster.bits, origin=raster.origin
+        samples, raster.alpha, scale, bits=raster.bits, origin=raster.origin, fixed=fixed
     )
-    tags.notes.append(note if fixed == scale else note.replace("the given", "their full"))
+    tags.notes.append(note)
     clipped = clipped_share(samples, pixels, used)
     colors = pixels[..., :channels]
     alpha = pixels[..., channels] if pixels.shape[2] > channels else None

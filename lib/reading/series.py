@@ -3,21 +3,20 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from lib.model.arguments import Scale
-from lib.model.picture import ImageError, Picture
+from lib.model.picture import Picture
 from lib.reading.arrays import ImageLike, to_picture
-from lib.reading.bands import WHOLE, Selection
 from lib.reading.depth import UNIT_SCALE, bits_of, is_mask_scale
 from lib.reading.load import load_image
-from lib.runtime.batch import Failure, map_images
-from lib.runtime.threads import WORKERS
+from lib.runtime.batch import map_images
 
 
 class Scaled(Protocol):
@@ -29,7 +28,7 @@ class Scaled(Protocol):
 
 ImageOrPath = ImageLike | str | os.PathLike[str]
 Item = TypeVar("Item")
-Value = TypeVar("Value", bound=Scaled)
+Read = TypeVar("Read", bound=Scaled)
 
 
 def read_series(images: Iterable[ImageOrPath]) -> Iterator[Picture]:
@@ -46,61 +45,63 @@ def read_series(images: Iterable[ImageOrPath]) -> Iterator[Picture]:
             yield from map(_read, images)
             return
     for picture in on_one_scale(list(images), _read):
-        if isinstance(picture, ImageError):
+        if isinstance(picture, Exception):
             raise picture
         yield picture
         del picture
 
 
 def on_one_scale(
-    items: Sequence[Item], read: Callable[[Item, Scale | None], Value], scale: Scale | None = None
-) -> Iterator[Value | ImageError]:
-    """`read(item, scale)` for each item, on `scale` or else on one that covers them all.
-
-    An item that cannot be read gives its error. One value is held at a time, and 8-bit images are
-    read only once until a deeper one turns up.
-    """
-    own_scales: list[Scale | None] = []
-    for index, item in enumerate(items):
-        value = _attempt(read, item, scale)
-        if scale is None and not isinstance(value, ImageError):
-            own_scales.append(value.scale)
-            if value.scale and len(items) > 1:
-                del value
-                scale = covering_scale([*own_scales, *_own_scales(items[index + 1 :], read)])
-                value = _attempt(read, item, scale)
-        yield value
-        del value
-
-
-def map_on_one_scale(
-    function: Callable[[Path, Scale | None], Value],
-    paths: Sequence[Path],
-    pixels: Callable[[Path], int],
+    items: Sequence[Item],
+    read: Callable[[Item, Scale | None], Read],
     scale: Scale | None = None,
-    workers: int = WORKERS,
-    asked: Selection = WHOLE,
-) -> Generator[Value | Failure, None, None]:
-    """As `on_one_scale`, but on all cores, through `map_images`."""
-    own_scales: list[Scale | None] = []
+    work: Callable[[Item, Read], Any] | None = None,
+    run: Callable[[Callable[[Item], Any], Sequence[Item]], Generator[Any, None, None]] = map_images,
+) -> Generator[Any, None, None]:
+    """What is `read` of each item, or the `work` on that, on `scale` or on one that covers all.
+
+    An item that fails gives its error. 8-bit images are read only once until a deeper one turns
+    up. By default the items `run` one at a time.
+    """
     done = 0
-    if scale is None and len(paths) > 1:
-        with closing(
-            map_images(lambda path: function(path, None), paths, pixels, workers)
-        ) as values:
+    if scale is None and len(items) > 1:
+        own_scales: list[Scale | None] = []
+        with closing(run(partial(_step, read, work, None, False), items)) as values:
             for value in values:
-                if not isinstance(value, Exception):
+                if isinstance(value, _Deep):
                     own_scales.append(value.scale)
-                    if value.scale:
-                        break
+                    break
+                own_scales += [] if isinstance(value, Exception) else [None]
                 yield value
+                del value  # Otherwise it would stay while the next one is decoded.
                 done += 1
-        others = map_images(
-            lambda path: load_image(path, **vars(asked)).scale, paths[done + 1 :], pixels
-        )
-        own_scales += [own for own in others if not isinstance(own, Exception)]
-        scale = covering_scale(own_scales)
-    yield from map_images(lambda path: function(path, scale), paths[done:], pixels, workers)
+        others = run(partial(_own_scale, read), items[done + 1 :])
+        scale = covering_scale(own_scales + [o for o in others if not isinstance(o, Exception)])
+    yield from run(partial(_step, read, work, scale, True), items[done:])
+
+
+@dataclass(frozen=True)
+class _Deep:
+    """In place of the value of an image that must wait for the series' scale."""
+
+    scale: Scale
+
+
+def _step(
+    read: Callable[[Item, Scale | None], Read],
+    work: Callable[[Item, Read], Any] | None,
+    scale: Scale | None,
+    is_settled: bool,
+    item: Item,
+) -> Any:
+    image = read(item, scale)
+    if image.scale and not is_settled:
+        return _Deep(image.scale)
+    return work(item, image) if work else image
+
+
+def _own_scale(read: Callable[[Item, Scale | None], Scaled], item: Item) -> Scale | None:
+    return read(item, None).scale
 
 
 def covering_scale(own_scales: Sequence[Scale | None]) -> Scale | None:
@@ -138,20 +139,3 @@ def _read(image: ImageOrPath, scale: Scale | None = None) -> Picture:
     if scale and isinstance(image, np.ndarray) and image.dtype.kind == "f":
         return to_picture(image)  # An array of floats is a picture from 0 to 1, with no scale.
     return to_picture(image, scale)
-
-
-def _attempt(
-    read: Callable[[Item, Scale | None], Value], item: Item, scale: Scale | None
-) -> Value | ImageError:
-    try:
-        return read(item, scale)
-    except ImageError as error:
-        return error
-
-
-def _own_scales(
-    items: Iterable[Item], read: Callable[[Item, Scale | None], Scaled]
-) -> Iterator[Scale | None]:
-    for item in items:
-        with suppress(ImageError):  # It is reported when its turn comes.
-            yield read(item, None).scale

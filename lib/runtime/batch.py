@@ -12,21 +12,22 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 Failure = ValueError | OSError | MemoryError  # What a bad file raises. Anything else is a bug.
 
-PIXELS_AT_ONCE = 50_000_000  # Two photos from a camera. A larger image is worked on alone.
+BYTES_AT_ONCE = 150_000_000  # Two decoded photos from a camera. A larger image is worked on alone.
 _ITEMS_PER_WORKER = 3  # Some wait their turn, so that one slow image does not idle the other cores.
 
 
 def map_images(
     function: Callable[[Item], Output],
     items: Sequence[Item],
-    pixels: Callable[[Item], int],
+    size: Callable[[Item], int] | None = None,
     workers: int = WORKERS,
 ) -> Generator[Output | Failure, None, None]:
     """`function` of each item, in order, or else the error that it raised.
 
-    The items that have started and are not yet yielded have at most `PIXELS_AT_ONCE` `pixels`.
-    `function` runs in other threads, which get no signals, so it should leave writing to the
-    caller. Closing the generator starts no more items, and does not wait for those that run.
+    The items that have started and are not yet yielded have a `size` of at most `BYTES_AT_ONCE`.
+    One that is larger, or of unknown size, runs alone and in this thread, where its progress is
+    heard. Otherwise `function` runs in other threads, which get no signals, so it should leave
+    writing to the caller. Closing the generator starts no more items, and does not wait.
     """
 
     def attempt(item: Item) -> Output | Failure:
@@ -47,13 +48,16 @@ def map_images(
     pool = ThreadPoolExecutor(workers, thread_name_prefix="fewhue-batch")
     try:
         for number, item in enumerate(items, 1):
-            size = pixels(item)
+            own = size(item) if size else BYTES_AT_ONCE + 1
             while started and (
                 len(started) >= _ITEMS_PER_WORKER * workers
-                or size + sum(held for _, _, held in started) > PIXELS_AT_ONCE
+                or own + sum(held for _, _, held in started) > BYTES_AT_ONCE
             ):
                 yield oldest()
-            started.append((pool.submit(attempt, item), number, size))
+            if own > BYTES_AT_ONCE:
+                yield attempt(item)
+            else:
+                started.append((pool.submit(attempt, item), number, own))
         while started:
             yield oldest()
     finally:

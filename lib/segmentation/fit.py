@@ -1,13 +1,12 @@
 """Fitting classes: k-means in RGB, by one of the table's methods."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from time import perf_counter
 
 import numpy as np
 
 from lib.clustering.counts import ColorCounts
+from lib.clustering.sample import is_enough, sample_step
 from lib.clustering.settle import Fit, settle
 from lib.color.spaces import RGB
 from lib.color.srgb import to_bytes
@@ -19,35 +18,25 @@ from lib.model.picture import Picture
 from lib.model.record import FitRecord, Stage
 from lib.model.settings import Settings
 from lib.segmentation.methods import METHODS
-from lib.segmentation.sample import count_sample, is_enough, sample_step
 
 
 def fit_classes(analysis: Analysis, settings: Settings) -> Fit:
-    picture = analysis.picture
-    sample = partial(analysis.cached, "sample", lambda: count_sample(picture, picture.shape))
-    fit = fit_sample(picture, picture.shape, sample, settings)
-    return fit or fit_counts(picture, analysis.counts, settings)
+    """A large image is fitted on a sample, unless that may have missed a class.
 
-
-def fit_sample(
-    picture: Picture, shape: tuple[int, int], count: Callable[[], ColorCounts], settings: Settings
-) -> Fit | None:
-    """A large picture's fit on the sample that `count` gives, or None if every pixel must count.
-
-    They must from the caller's own start, so that all methods take the same steps.
+    From the caller's own start every pixel counts, so that all methods take the same steps.
     """
     method, clusters = choose("method", settings.method, METHODS), int(settings.colors)
-    if not method.samples or settings.init or sample_step(shape) == 1:
-        return None
-    if len(sample := count()) <= clusters:
-        return None
-    fit = fit_counts(picture, sample, settings)
-    if not is_enough(sample, fit.record.stages[-1].objective[-1], clusters):
-        return None
-    return Fit(fit.palette, fit.record)
+    # A method that samples reads only counts, and so serves a source of any size.
+    picture = analysis.source.stated if method.samples else analysis.picture
+    is_sampled = method.samples and not settings.init and sample_step(analysis.source.shape) > 1
+    if is_sampled and len(sample := analysis.sample) > clusters:
+        fit = _fit_counts(picture, sample, settings)
+        if is_enough(sample, fit.record.stages[-1].objective[-1], clusters):
+            return Fit(fit.palette, fit.record)
+    return _fit_counts(picture, analysis.counts, settings)
 
 
-def fit_counts(picture: Picture, counts: ColorCounts, settings: Settings) -> Fit:
+def _fit_counts(picture: Picture, counts: ColorCounts, settings: Settings) -> Fit:
     method, clusters = choose("method", settings.method, METHODS), int(settings.colors)
     started = perf_counter() - counts.seconds
     stages: tuple[Stage, ...] = ()

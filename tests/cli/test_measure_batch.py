@@ -1,7 +1,6 @@
 import csv
 import pickle
 from dataclasses import astuple, replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 from lib import Palette, learn_classes, load_image, load_palette, measure, save_palette
-from lib.workflow import measure_file
+from lib.batches import Measurer
 from tests.support.helpers import run
 
 CELL, GROUND = (60, 40, 110), (220, 210, 200)
@@ -185,7 +184,5 @@ def test_a_black_and_white_reference_needs_its_background_named(capsys):
 
 def test_a_task_and_its_value_can_be_pickled():
     save("a.png", slide(3))
-    task = pickle.loads(pickle.dumps(partial(measure_file, palette=CLASSES, draw=True)))
-    assert pickle.loads(pickle.dumps(task(Path("a.png"), None))).areas() == measure(
-        slide(3), CLASSES
-    )
+    task = pickle.loads(pickle.dumps(Measurer(CLASSES, draws=True).measure))
+    assert pickle.loads(pickle.dumps(task(Path("a.png")))).areas() == measure(slide(3), CLASSES)

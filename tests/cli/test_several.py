@@ -118,7 +118,7 @@ def test_a_batch_keeps_its_order_though_the_first_ends_last(monkeypatch):
 
 
 def test_a_batch_holds_a_bounded_number_of_pixels(monkeypatch):
-    monkeypatch.setattr(batch, "PIXELS_AT_ONCE", 100)
+    monkeypatch.setattr(batch, "BYTES_AT_ONCE", 100)
     sizes = np.random.default_rng(0).integers(1, 130, 200).tolist()
     held, seen = [], []
 

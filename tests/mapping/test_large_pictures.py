@@ -11,15 +11,16 @@ import pytest
 from scipy import ndimage
 
 from lib import Picture, segment
+from lib.clustering.sample import count_sample, sample_step
 from lib.mapping import specks
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
-from lib.measuring.regions import OUTSIDE, count_regions, count_tile, join_tiles
-from lib.model.labels import relabel
+from lib.measuring.regions import OUTSIDE, RegionJoiner, count_tile
+from lib.measuring.totals import Totals
+from lib.model.labels import Labeling, relabel
 from lib.model.palette import Palette, Swatch
 from lib.model.settings import Settings
 from lib.runtime.progress import listening
-from lib.segmentation.sample import count_sample, sample_step
 from lib.workflow import reduce_image
 
 SHAPE = 1100, 1200
@@ -143,8 +144,12 @@ def test_regions_are_those_of_scipy_however_the_picture_is_cut(shape):
         expected[label] = ndimage.label(area, np.ones((3, 3)))[1]
     rows, columns = ([slice(*e) for e in pairwise(sorted({0, 1, n // 3, n}))] for n in shape)
     grid = [[count_tile(labels[y, x], mask[y, x], solid[y, x]) for x in columns] for y in rows]
-    assert np.array_equal(join_tiles(grid), expected)
-    assert np.array_equal(count_regions(labels, mask, solid), expected)
+    joiner, totals = RegionJoiner(), Totals()
+    for row in grid:
+        joiner.add(row)
+    totals.add(Labeling(labels, solid, mask))
+    assert np.array_equal(joiner.counts, expected)
+    assert np.array_equal(totals.regions, expected)
 
 
 @pytest.mark.parametrize("entry", [(), (3,), (4,)])

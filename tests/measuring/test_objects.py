@@ -6,10 +6,9 @@ from scipy import ndimage
 from skimage.measure import regionprops
 
 from lib import apply_palette, find_objects, measure_objects
-from lib.measuring import objects
+from lib.measuring import object_table, objects
 from lib.measuring.numbered import numbered_outlines
 from lib.measuring.objects import ObjectOptions, map_objects, number_objects
-from lib.measuring.shapes import measure_shapes
 
 
 def disks(*circles, shape=(120, 200), zoom=1):
@@ -58,7 +57,7 @@ def test_specks_and_border_objects_are_the_users_to_keep():
 
 
 def test_a_table_of_noise_is_refused(monkeypatch):
-    monkeypatch.setattr(objects, "MAX_OBJECTS", 5)
+    monkeypatch.setattr(object_table, "MAX_OBJECTS", 5)
     with pytest.raises(ValueError, match="over 5 objects"):
         measure_objects(classes(disks(*CELLS)))
 
@@ -90,24 +89,9 @@ def test_rows_agree_with_regionprops(seed):
         assert row["touches_border"] == (0 in (top, left) or bottom == 150 or right == 170)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_region_by_itself_gives_the_same_objects(seed):
-    area, options = blobs(seed), ObjectOptions()
-    rgb = np.zeros((*area.shape, 3), np.uint8)
-    whole = np.column_stack(list(measure_shapes(number_objects(area, options, 7), rgb).values()))
-    regions, count = ndimage.label(area, np.ones((3, 3)))
-    parts = []
-    for number, box in enumerate(ndimage.find_objects(regions), 1):
-        numbers = number_objects(regions[box] == number, options, 7)
-        columns = measure_shapes(numbers, rgb[box], (box[0].start, box[1].start))
-        parts += np.column_stack(list(columns.values())).tolist()
-    assert len(whole) > number_objects(area, ObjectOptions(cut=False), 7).max()
-    assert count > 1 and sorted(parts) == sorted(whole.tolist())
-
-
 def test_the_boxes_that_are_cut_do_not_outgrow_the_image(monkeypatch):
     boxes = []
-    monkeypatch.setattr(objects, "cut_region", lambda region, _: boxes.append(region.size))
+    monkeypatch.setattr(objects, "cut_grid", lambda region, *_: boxes.append(region.size))
     stripes = np.indices((400, 400)).sum(axis=0) % 6 < 2
     number_objects(stripes, ObjectOptions())
     assert 0 < sum(boxes) < 2 * stripes.size

@@ -16,10 +16,11 @@ from skimage.data import immunohistochemistry
 import lib
 from lib import load_image, measure
 from lib.cli import main
+from lib.mapping import labeler
 from lib.palettes import writer_for
+from lib.reading import slide
 from lib.reading.color_codes import adobe_rgb_profile
 from lib.reading.limits import LIMIT_VARIABLE
-from lib.slides import blocks, labeling
 
 PHOTO = immunohistochemistry()[:301, :283]
 RGB = {"photometric": "rgb"}
@@ -72,8 +73,8 @@ FILES = {
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(blocks, "BLOCK_PIXELS", 96 * 64)
-    monkeypatch.setattr(blocks, "_LEAST_ROWS", 64)
+    monkeypatch.setattr(slide, "BLOCK_BYTES", 3 * 96 * 64)
+    monkeypatch.setattr(slide, "_LEAST_ROWS", 64)
 
     def run(command, tiled=True, status=0):
         monkeypatch.setenv(LIMIT_VARIABLE, "0.03" if tiled else "250")
@@ -124,7 +125,7 @@ def test_specks_limits_and_edits_hold_across_borders(run, kind):
 
 
 def test_a_large_image_is_fitted_on_the_same_sample(run, monkeypatch):
-    monkeypatch.setattr(blocks, "BLOCK_PIXELS", 2**17)
+    monkeypatch.setattr(slide, "BLOCK_BYTES", 3 * 2**17)
     tifffile.imwrite("in.tif", np.tile(PHOTO, (4, 4, 1)), tile=(256, 256))
     assert_same_as_whole(run, "")
 
@@ -194,7 +195,7 @@ def test_ctrl_c_leaves_no_file(run, monkeypatch, request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     write("jpeg")
-    monkeypatch.setattr(labeling, "_side_by_side", lambda _: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(labeler, "side_by_side", lambda _: signal.raise_signal(signal.SIGINT))
     monkeypatch.setenv(LIMIT_VARIABLE, "0.03")
     assert main(["segment", "in.tif", "--labels", "l.tif", "-o", "o.tif"]) == 130
     assert os.listdir() == ["in.tif"]

@@ -11,8 +11,8 @@ from rasterio.transform import Affine
 from streamlit.testing.v1 import AppTest
 
 from lib import ImageError, load_image, measure, save_labels, segment
+from lib.batches import Measurer
 from lib.reading.load import count_pixels
-from lib.workflow import measure_file
 from tests.support.helpers import run
 
 FULL = np.random.default_rng(0).integers(1, 256, (256, 384, 3), np.uint8)
@@ -94,8 +94,9 @@ def test_a_palettes_pixel_size_is_that_of_the_full_image(tmp_path):
 def test_a_file_is_never_measured_at_a_smaller_level(tmp_path, monkeypatch):
     write_aperio(path := tmp_path / "slide.svs")
     monkeypatch.setenv("FEWHUE_MAX_MEGAPIXELS", "0.01")
-    with pytest.raises(ImageError, match="too large"):
-        measure_file(path, None, segment(FULL, 2).model)
+    with pytest.raises(ImageError, match="over the limit"):
+        Measurer(segment(FULL, 2).model, draws=True).measure(path)
+    assert sum(row["pixels"] for row in measure(path, ["#000"])) == FULL[..., 0].size
 
 
 @pytest.mark.parametrize("line", ["quantize s.svs", "learn s.svs marks.tif --save-palette p.json"])

@@ -15,8 +15,8 @@ import rasterio
 from distributed import Client, LocalCluster
 from PIL import Image
 
-from lib.slides import cluster as connection
-from lib.slides.scheduling import map_tiles, using_cluster
+from lib.runtime import cluster as connection
+from lib.runtime.scheduling import schedule_blocks, using_cluster
 from tests.support.helpers import run
 
 MEASURE = "measure images --palette classes.txt"
@@ -68,8 +68,8 @@ def test_the_table_is_the_same_although_a_worker_is_lost(cluster, images):
 
 def test_tiles_run_on_the_workers_and_keep_their_order(cluster):
     with using_cluster(cluster.scheduler_address):
-        assert list(map_tiles(abs, range(0, -40, -1))) == list(range(40))
-        (worked_in,) = map_tiles(operator.call, [os.getpid])
+        assert list(schedule_blocks(abs, range(0, -40, -1))) == list(range(40))
+        (worked_in,) = schedule_blocks(operator.call, [os.getpid])
     assert worked_in != os.getpid()
 
 

@@ -5,11 +5,12 @@ from functools import partial
 
 import streamlit as st
 
+from lib.batches import BatchTable
 from lib.mapping.analysis import Analysis
-from lib.measuring.areas import Row, one_table, with_missing, with_names
+from lib.measuring.areas import Row
 from lib.measuring.drift import FLAG
 from lib.measuring.measurement import Measurement
-from lib.measuring.objects import ObjectOptions, with_class_names
+from lib.measuring.objects import ObjectOptions
 from lib.measuring.overlay import class_tints
 from lib.model.arguments import Scale
 from lib.model.palette import Palette
@@ -30,7 +31,6 @@ from lib.ui.widgets.thumbnails import show_thumbnails
 from lib.ui.widgets.uploads import show_failure
 from lib.ui.workspace import pixel_size
 from lib.workflow import measure_image
-from lib.writing.tables import csv_bytes
 
 _MOST_ROWS_SHOWN = 400
 _GALLERY_SIZE, _THUMBNAIL_SIDE = 12, 256
@@ -68,12 +68,10 @@ def show_measuring(first: SessionImage, palette: Palette, asked: Settings) -> No
         )
     if not measured:
         return
-    images = [
-        [{"file": name} | row for row in with_names(found.areas(*size), palette)]
-        for name, found in measured.items()
-    ]
-    rows = one_table([row for image in images for row in image])
-    _show_areas(rows, [image[0] for image in images if image[0][FLAG]])
+    table = BatchTable(palette, *size, missing=dict(missing))
+    for name, found in measured.items():
+        table.add(name, found)
+    _show_areas(table.rows(), table.flagged())
     notes = {name: " ".join(found.notes) for name, found in measured.items() if found.notes}
     if notes and sources != [first]:  # Such as values that the classes' scale clipped.
         columns = {"File": list(notes), "What was converted": list(notes.values())}
@@ -82,13 +80,13 @@ def show_measuring(first: SessionImage, palette: Palette, asked: Settings) -> No
         st.download_button, mime="text/csv", on_click="ignore", icon=":material/download:"
     )
     with st.container(horizontal=True):
-        areas = csv_bytes(with_missing(rows, missing))
+        areas = table.areas_csv()
         download("Download areas", areas, "areas.csv", key="download_areas")
         if any(found.objects for found in measured.values()):
-            table = partial(_object_table, measured, palette, size)
-            download("Download objects", table, "objects.csv", key="download_objects")
+            objects = partial(_object_table, measured, palette, size)
+            download("Download objects", objects, "objects.csv", key="download_objects")
     if sources != [first]:
-        _show_checks(measured, images, palette)
+        _show_checks(measured, table.images, palette)
 
 
 def _choose_size(palette: Palette) -> _Size:
@@ -114,14 +112,10 @@ def _show_areas(rows: list[Row], flagged: list[Row]) -> None:
 
 
 def _object_table(measured: dict[str, Measurement], palette: Palette, size: _Size) -> bytes:
-    names = [swatch.name for swatch in palette.swatches]
-    return csv_bytes(
-        [
-            {"file": name} | row
-            for name, found in measured.items()
-            for row in with_class_names(found.sized_objects(*size), names)
-        ]
-    )
+    table = BatchTable(palette, *size)
+    for name, found in measured.items():
+        table.add_objects(name, found)
+    return table.objects_csv()
 
 
 def _show_checks(
@@ -173,7 +167,7 @@ def _measure_all(
     finally:
         progress.empty()
     for name, found in zip(names, series, strict=True):
-        if isinstance(found, ImageError):
+        if isinstance(found, Exception):
             show_failure(name, str(found))
             failed.append((name, str(found)))
         else:

@@ -18,7 +18,6 @@ from lib.learning.strokes import (
 )
 from lib.model.arguments import Scale
 from lib.model.palette import as_color
-from lib.model.picture import ImageError
 from lib.reading.samples import PAINTED_SAMPLE, SAMPLE_STROKES
 from lib.reading.series import on_one_scale
 from lib.ui.busy import busy
@@ -80,7 +79,7 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
         with busy("Learning the classes"):
             examples = []
             for example in on_one_scale(range(len(sources)), read, scale):
-                if isinstance(example, ImageError):
+                if isinstance(example, Exception):
                     raise example
                 examples.append(example)
             st.session_state[name] = asked, learn(examples, adjustment=adjustment)

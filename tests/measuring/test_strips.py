@@ -1,29 +1,29 @@
-"""Specks and objects from a slide's bands equal those of the whole image."""
+"""Specks and objects from a slide's strips equal those of the whole image."""
 
 from itertools import pairwise
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from scipy import ndimage
+from skimage.measure import perimeter_crofton
 
 from lib.mapping.mapper import despeckled
-from lib.measuring.objects import ObjectOptions, object_rows
+from lib.mapping.strips import Strip, check_speck_size, despeckled_strips
+from lib.measuring import cutting, pieces
+from lib.measuring.object_table import object_rows
+from lib.measuring.objects import ObjectOptions, Objects
 from lib.model.labels import Labeling
 from lib.model.picture import ImageError, Picture
-from lib.slides import objects, pieces
-from lib.slides.bands import Band
-from lib.slides.objects import slide_object_rows
-from lib.slides.specks import despeckled_bands
+from tests.support.literal import objects_of
 
 
-def in_bands(labeling, rng, rgb=None):
+def in_strips(labeling, rng, rgb=None):
     height = len(labeling.labels)
     tops = np.cumsum(rng.integers(1, rng.choice([2, 8, 60]), height))
     for top, end in pairwise([0, *tops[tops < height], height]):
         part = labeling.crop((slice(top, end), slice(None)))
         masks = (None if m is None or m.all() else m for m in (part.solid, part.classified))
-        yield Band(Labeling(part.labels, *masks), None if rgb is None else Picture(rgb[top:end]))
+        yield Strip(Labeling(part.labels, *masks), None if rgb is None else Picture(rgb[top:end]))
 
 
 def blobs(rng, shape, blur):
@@ -39,22 +39,24 @@ def blobs(rng, shape, blur):
     return Labeling(labels if classified is None else labels * classified, solid, classified)
 
 
-def whole_rows(labeling, rgb, options):
-    mask = True if labeling.mask is None else labeling.mask
-    result = SimpleNamespace(
-        counts=labeling.counts,
-        area=lambda index: (labeling.labels == index) & mask,
-        picture=Picture(rgb),
-        names=[""] * 256,
-    )
-    return object_rows(result, options)
-
-
 def assert_same_objects(labeling, rng, options):
     rgb = rng.integers(0, 256, (*labeling.labels.shape, 3), np.uint8)
-    bands = list(in_bands(labeling, rng, rgb))
-    rows = slide_object_rows(lambda _: bands, options)
-    assert rows == whole_rows(labeling, rgb, options)
+    strips = list(in_strips(labeling, rng, rgb))
+    found = Objects(lambda _: strips, options)
+    rows, serials = object_rows(found, [""] * 256), found.map(rgb.shape[:2]).serials
+    mask = True if labeling.mask is None else labeling.mask
+    expected = [
+        (index + 1, number, own)
+        for index in range(labeling.labels.max() + 1)
+        for number, own in enumerate(objects_of((labeling.labels == index) & mask, options), 1)
+    ]
+    for serial, (row, (kind, number, own)) in enumerate(zip(rows, expected, strict=True), 1):
+        assert np.array_equal(serials == serial, own)
+        assert (row["class_number"], row["object"], row["pixels"]) == (kind, number, own.sum())
+        assert (row["y"], row["x"]) == pytest.approx(np.argwhere(own).mean(axis=0))
+        assert row["mean_green"] == pytest.approx(rgb[own, 1].mean())
+        assert row["perimeter_pixels"] == pytest.approx(perimeter_crofton(own))
+        assert row["touches_border"] == (own.sum() > own[1:-1, 1:-1].sum())
     return rows
 
 
@@ -69,8 +71,8 @@ def test_specks_equal_the_wholes(seed):
     rng = np.random.default_rng(seed)
     labeling = blobs(rng, (rng.integers(1, 200), rng.integers(1, 40)), rng.choice([0, 0.7, 2]))
     size = int(rng.choice([2, 3, 5, 16, 64, 256]))
-    bands = despeckled_bands(in_bands(labeling, rng), size, labeling.labels.shape)
-    parts, whole = [band.labeling for band in bands], despeckled(labeling, size)
+    strips = despeckled_strips(in_strips(labeling, rng), size, labeling.labels.shape[1])
+    parts, whole = [strip.labeling for strip in strips], despeckled(labeling, size)
 
     def counted(each):
         return np.ones_like(each.labels) if each.mask is None else each.mask
@@ -83,25 +85,25 @@ def test_specks_equal_the_wholes(seed):
 def test_a_hanging_thread_is_a_speck_only_below_the_size(top):
     labels = np.zeros((50, 7), np.uint8)
     labels[top : top + 19, 1] = labels[top : top + 20, 5] = 1
-    bands = despeckled_bands((Band(Labeling(row[None])) for row in labels), 20, labels.shape)
-    kept = np.concatenate([band.labeling.labels for band in bands])
+    strips = despeckled_strips((Strip(Labeling(row[None])) for row in labels), 20, labels.shape[1])
+    kept = np.concatenate([strip.labeling.labels for strip in strips])
     assert kept.sum(axis=0).tolist() == [0, 0, 0, 0, 0, 20, 0]
 
 
-def test_bands_are_passed_on_before_the_slide_is_read():
-    source = iter([Band(Labeling(np.zeros((10, 5), np.uint8)))] * 100)
-    next(despeckled_bands(source, 20, (1000, 5)))
+def test_strips_are_passed_on_before_the_slide_is_read():
+    source = iter([Strip(Labeling(np.zeros((10, 5), np.uint8)))] * 100)
+    next(despeckled_strips(source, 20, 5))
     assert len(list(source)) == 97
 
 
 def test_too_large_a_speck_size_is_refused_at_once():
     with pytest.raises(ImageError, match=r"speck size of 5,000 .* largest is 671"):
-        despeckled_bands([], 5000, (100_000, 100_000))
+        check_speck_size(5000, (100_000, 100_000))
 
 
 @pytest.mark.parametrize("seed", range(16))
 def test_objects_equal_the_wholes(seed, monkeypatch):
-    monkeypatch.setattr(pieces, "_STRIP_PIXELS", 2000)
+    monkeypatch.setattr(pieces, "_PIXELS_AT_ONCE", 2000)
     rng = np.random.default_rng(seed)
     labeling = blobs(rng, (rng.integers(60, 130), rng.integers(50, 90)), rng.choice([0.7, 2, 4]))
     options = ObjectOptions(seed % 4 > 0, [None, 0, 20][seed % 3], seed % 5 == 0)
@@ -118,11 +120,15 @@ def test_a_transparent_slide_has_no_objects():
     assert assert_same_objects(labeling, np.random.default_rng(0), ObjectOptions()) == []
 
 
-@pytest.mark.parametrize(
-    ("module", "limit", "words"),
-    [(objects, "_MOST_GRID_POINTS", "too large to cut"), (pieces, "_MOST_PIECES", "Remove specks")],
-)
-def test_what_memory_cannot_hold_is_named(module, limit, words, monkeypatch):
-    monkeypatch.setattr(module, limit, 3)
-    with pytest.raises(ImageError, match=words):
-        slide_object_rows(lambda _: [Band(Labeling(disks()))], ObjectOptions())
+def test_a_huge_region_is_cut_on_a_coarser_grid(monkeypatch):
+    monkeypatch.setattr(cutting, "_MOST_POINTS", 1000)
+    assert cutting.grid_step(3, 400 * 300) == 11
+    assert (
+        len(assert_same_objects(Labeling(disks()), np.random.default_rng(0), ObjectOptions())) == 6
+    )
+
+
+def test_what_memory_cannot_hold_is_named(monkeypatch):
+    monkeypatch.setattr(pieces, "_MOST_PIECES", 3)
+    with pytest.raises(ImageError, match="Remove specks"):
+        Objects(lambda _: [Strip(Labeling(disks()))], ObjectOptions())

@@ -1,0 +1,63 @@
+"""The table with a row for each object."""
+
+from collections import Counter
+
+import numpy as np
+
+from lib.measuring.areas import Row
+from lib.measuring.objects import Objects
+from lib.measuring.shapes import shape_columns
+from lib.model.arguments import check_range
+from lib.model.picture import ImageError
+from lib.model.pixel_size import PIXEL_SIZE_RANGE
+
+MAX_OBJECTS = 500_000  # In one image's table. A row takes nearly a kilobyte.
+LENGTHS = "perimeter", "major_axis", "minor_axis"
+
+
+def object_rows(objects: Objects, names: list[str]) -> list[Row]:
+    if len(objects.classes) > MAX_OBJECTS:
+        raise ImageError(
+            f"This image has over {MAX_OBJECTS:,} objects, which are most likely noise. "
+            "Raise the least size of an object, or remove specks."
+        )
+    columns: dict[str, np.ndarray] = {
+        "class": np.array([f"Class {k + 1}" for k in range(len(names))], object)[objects.classes],
+        "class_number": objects.classes + 1,
+        "object": objects.numbers,
+        **shape_columns(objects.sums),
+        "touches_border": objects.touches_border,
+    }
+    cells = zip(*(column.tolist() for column in columns.values()), strict=True)
+    return with_class_names([dict(zip(columns, row, strict=True)) for row in cells], names)
+
+
+def with_class_names(objects: list[Row], names: list[str]) -> list[Row]:
+    """The rows, with the classes that have names called by them."""
+    return [
+        row | {"class": name} if (name := names[row["class_number"] - 1]) else row
+        for row in objects
+    ]
+
+
+def with_object_counts(areas: list[Row], objects: list[Row]) -> list[Row]:
+    """One image's table of areas, with the number of each class's objects after its regions."""
+    counts = Counter(row["class_number"] for row in objects)
+    counted = []
+    for number, row in enumerate(areas, 1):
+        cells = list(row.items())
+        cells.insert(list(row).index("regions") + 1, ("objects", counts[number]))
+        counted.append(dict(cells))
+    return counted
+
+
+def with_object_sizes(objects: list[Row], pixel_size: float, unit: str) -> list[Row]:
+    """The table of objects, with areas and lengths in physical units too."""
+    side = check_range("The pixel size", pixel_size, *PIXEL_SIZE_RANGE)
+    return [
+        row
+        | {"area": row["pixels"] * side**2}
+        | {length: row[f"{length}_pixels"] * side for length in LENGTHS}
+        | {"unit": unit}
+        for row in objects
+    ]

@@ -1,0 +1,75 @@
+"""Opening a file as a source: whole if it is small, and by blocks if it is a large TIFF."""
+
+# ruff: noqa: PLC0415 (tifffile is slow to import, and other formats do without it.)
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lib.model.arguments import Scale
+from lib.model.picture import ImageError, as_picture
+from lib.reading.bands import WHOLE, Selection
+from lib.reading.blocks import Source
+from lib.reading.decode import TIFF_SIGNATURES
+from lib.reading.limits import pixel_limit
+from lib.reading.load import count_pixels, load_image
+from lib.runtime.batch import BYTES_AT_ONCE
+
+if TYPE_CHECKING:
+    from lib.reading.tiff import TiffImage
+
+
+def open_source(
+    path: Path,
+    scale: Scale | None = None,
+    asked: Selection = WHOLE,
+    needs_whole: str | None = None,
+    any_level: bool = False,
+) -> Source:
+    """`needs_whole` names what was asked that cannot be done by blocks.
+
+    With that, a large TIFF is read whole if it is within the limits, and else refused by name.
+    """
+    if (image := _tiff(path)) and _is_large(image):
+        from lib.reading.slide import obstacle_in, open_slide
+
+        if not (needs_whole := needs_whole or obstacle_in(image, asked)):
+            return open_slide(path, scale, asked)
+        if not image.fits(limit := pixel_limit()):
+            height, width = image.shape
+            size = f"over the limit of {limit / 1e6:g} megapixels"
+            raise ImageError(
+                f"The image has {width} × {height} pixels, "
+                f"{size if height * width > limit else f'each of {image.pixel_bytes} bytes'}, "
+                f"so it is read by tiles. That cannot be done with {needs_whole}."
+            )
+    return as_picture(load_image(path, scale=scale, any_level=any_level, **vars(asked)))
+
+
+def has_blocks(path: Path) -> bool:
+    return bool((image := _tiff(path)) and _is_large(image))
+
+
+def decoded_bytes(path: Path) -> int:
+    """From the header. It is 0 for a broken file, and for a pipe, which can be read only once."""
+    if image := _tiff(path):
+        return max(image.size, 2 * BYTES_AT_ONCE * _is_large(image))
+    with suppress(ImageError):
+        return 3 * count_pixels(path, pixel_limit()) if path.is_file() else 0
+    return 0
+
+
+def _is_large(image: "TiffImage") -> bool:
+    return image.size > BYTES_AT_ONCE or not image.fits(pixel_limit())
+
+
+def _tiff(path: Path) -> "TiffImage | None":
+    """Its header. None also for a file that cannot be read, which `load_image` explains."""
+    with suppress(ImageError, OSError):
+        if path.is_file():
+            with path.open("rb") as stream:
+                if stream.read(4).startswith(TIFF_SIGNATURES):
+                    from lib.reading.tiff import TiffImage
+
+                    return TiffImage(stream)
+    return None
