@@ -11,6 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
+from typing import Any
 
 import imagecodecs
 import numpy as np
@@ -63,14 +64,14 @@ def decode(path: Path) -> tuple[float, float]:
     return perf_counter() - started, process_time() - used
 
 
-def measure(path: Path, palette: Path) -> tuple[float, float, float, int]:
-    """The command's seconds, CPU seconds and peak megabytes, and the pixels in its table."""
-    command = [sys.executable, "-c", _COMMAND, "measure", path, "--palette", palette, "--json"]
+def run_command(*arguments: object) -> tuple[float, float, float, Any]:
+    """The command's seconds, CPU seconds and peak megabytes, and what it printed."""
+    command = [sys.executable, "-c", _COMMAND, *map(str, arguments), "--json"]
     started = perf_counter()
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
     seconds = perf_counter() - started
-    rows, cpu, peak = map(json.loads, done.stdout.splitlines())
-    return seconds, cpu, peak / 1024, sum(row["pixels"] for row in rows)
+    printed, cpu, peak = map(json.loads, done.stdout.splitlines())
+    return seconds, cpu, peak / 1024, printed
 
 
 def main() -> None:
@@ -84,11 +85,12 @@ def main() -> None:
         path, palette = Path(folder, "slide.tif"), Path(folder, "classes.json")
         palette.write_bytes(writer_for(".json")(segment(rgb, 4).model))
         write_slide(path, rgb, 0.06)
-        measure(path, palette)  # It compiles the kernels.
+        run_command("measure", path, "--palette", palette)  # It compiles the kernels.
         for size in options.gigapixels:
             write_slide(path, rgb, size)
             floor, floor_cpu = decode(path)
-            seconds, cpu, peak, pixels = measure(path, palette)
+            seconds, cpu, peak, rows = run_command("measure", path, "--palette", palette)
+            pixels = sum(row["pixels"] for row in rows)
             cells = f"{floor:.1f} | {seconds:.1f} | {seconds / floor:.1f} | {cpu / floor_cpu:.1f}"
             print(f"| {pixels:,} | {cells} | {peak:.0f} |", flush=True)
 
