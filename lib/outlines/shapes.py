@@ -1,7 +1,7 @@
 """Traced borders, and the closed shapes that they make."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -74,17 +74,16 @@ class Outlines:
         inside = np.isin(self.sides, entries)
         return self._shape(inside, np.zeros(len(inside), bool))
 
-    def stacked(self, leave_out: Collection[int] = ()) -> list[tuple[int, Shape]]:
+    def stacked(self) -> list[tuple[int, Shape]]:
         """Entries and their shapes, to be painted in this order.
 
         Shapes that only abut show a hairline when anti-aliased. So each one here fills the holes
         that later ones cover whole, and reaches a little way under its other later neighbors.
         """
-        order = [entry for entry in self.order if entry not in leave_out]
         ranks = np.full(len(self.order) + 2, -1)  # Negative sides index the two spare places.
-        ranks[order] = range(len(order))
+        ranks[list(self.order)] = range(len(self.order))
         ranks, layers = ranks[self.sides], []
-        for rank, entry in enumerate(order):
+        for rank, entry in enumerate(self.order):
             inside = (ranks == rank) | self._is_covered(ranks, rank)
             if not rank and (ranks >= 0)[self.sides != OUTSIDE].all():
                 inside = ranks >= 0  # With nothing transparent, the first is a ground for all.
