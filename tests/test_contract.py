@@ -91,6 +91,7 @@ def test_a_bad_image_is_refused(reduce, image):
         reduce(image, 2)
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_threads():
     script = """
 import hashlib

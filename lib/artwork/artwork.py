@@ -60,7 +60,7 @@ class Artwork:
         rgb = np.empty_like(picture.rgb)
 
         def restore_tile(tile: Tile) -> None:
-            rgb[tile.window] = tile.read().rgb[tile.inside]
+            rgb[tile.window] = tile.read().rgb[tile.core]
 
         parallel_map(restore_tile, tiles_of(picture, self.scan))
         return rgb
@@ -74,7 +74,7 @@ class Artwork:
         inks = to_ycc(self.inks)
 
         def label_tile(tile: Tile) -> None:
-            part, inside = tile.read(), tile.inside
+            part, inside = tile.read(), tile.core
             if tile.is_blank(part):
                 part, inside = part.crop(np.s_[:BLOCK, :BLOCK]), np.s_[:1, :1]
             classes = PixelClasses.of(YccImage.of(part, self.least_alpha), self.noise, self.slack)

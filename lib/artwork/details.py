@@ -35,7 +35,7 @@ def with_fine_inks(
             return []
         classes = PixelClasses.of(YccImage.of(part, picture.least_alpha), noise, slack)
         searched = np.zeros(part.shape, bool)
-        searched[tile.inside] = True
+        searched[tile.core] = True
         crisp = searched & per_pixel(classes.image.crisp_blocks(_CRISP_SHARE), part.shape)
 
         def among(kind: int, where: np.ndarray, least_gap: float) -> Clues:

@@ -19,32 +19,15 @@ from lib.runtime.progress import report
 from lib.writing.atomic import check_replaceable
 
 
-def add_image_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("image", metavar="IMAGE", type=Path, help="the image to read")
-    add_scale_argument(parser)
-    add_band_arguments(parser)
-    add_json_argument(parser)
-
-
-def add_scale_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--scale",
-        nargs=2,
-        type=float,
-        metavar=("LOW", "HIGH"),
-        help="the values of a 16-bit or float image that become black and white",
-    )
-
-
-def add_band_arguments(parser: argparse.ArgumentParser) -> None:
+def add_reading_arguments(parser: argparse.ArgumentParser, with_scale: bool = True) -> None:
     add = parser.add_argument
-    add(
-        "--bands",
-        type=_bands_argument,
-        metavar="4,3,2",
-        help="the bands or channels to use, from 1 (default: all, or the palette's)",
-    )
+    if with_scale:
+        meaning = "the values of a 16-bit or float image that become black and white"
+        add("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help=meaning)
+    meaning = "the bands or channels to use, from 1 (default: all, or the palette's)"
+    add("--bands", type=_bands_argument, metavar="4,3,2", help=meaning)
     add("--plane", type=int, metavar="N", help="the plane of a stack, from 1 (default: the first)")
+    add("--json", action="store_true", help="print the result as JSON")
 
 
 def _bands_argument(text: str) -> tuple[int, ...]:
@@ -56,10 +39,6 @@ def _bands_argument(text: str) -> tuple[int, ...]:
 
 def selection(options: argparse.Namespace, projection: Projection | None = None) -> Selection:
     return Selection(options.bands, options.plane, projection)
-
-
-def add_json_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:

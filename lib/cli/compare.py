@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from lib.cli.common import (
-    add_image_arguments,
+    add_reading_arguments,
     check_outputs,
     colors_argument,
     read_picture,
@@ -24,7 +24,8 @@ _MISSING = {"psnr": "exact", "ssim": "n/a"}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = SAMPLE_NOTE.replace("×", " by ")
-    add_image_arguments(parser)
+    parser.add_argument("image", metavar="IMAGE", type=Path, help="the image to read")
+    add_reading_arguments(parser)
     parser.add_argument(
         "--colors",
         type=colors_argument,

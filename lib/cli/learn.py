@@ -6,14 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lib.cli.common import (
-    add_band_arguments,
-    add_json_argument,
-    add_scale_argument,
-    check_outputs,
-    selection,
-    tell_notes,
-)
+from lib.cli.common import add_reading_arguments, check_outputs, selection, tell_notes
 from lib.cli.console import print_json, print_line, print_table
 from lib.cli.inputs import read_in_series
 from lib.learning.classes import ADJUSTMENT_CHOICES, learn
@@ -47,9 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--despeckle", type=int, metavar="PIXELS", help="the speck size (default: from the marks)")
     add("--pixel-size", type=float, metavar="SIZE", help="the side of a pixel, for physical areas")
     add("--unit", default=DEFAULT_UNIT, help="of the pixel size (default: micrometers)")
-    add_scale_argument(parser)
-    add_band_arguments(parser)
-    add_json_argument(parser)
+    add_reading_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from lib.batches import BatchTable, Measurer
 from lib.cli.common import (
-    add_band_arguments,
-    add_json_argument,
+    add_reading_arguments,
     add_scheduler_argument,
     check_folder,
     check_outputs,
@@ -49,8 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--background", action="store_true", help="0 in a reference is the first class")
     add_scheduler_argument(parser)
-    add_band_arguments(parser)
-    add_json_argument(parser)
+    add_reading_arguments(parser, with_scale=False)
     add = parser.add_argument_group("objects").add_argument
     add("--objects", type=Path, metavar="CSV", help="write a row for each object, and count them")
     add("--no-cut", action="store_true", help="leave touching objects joined")

@@ -22,6 +22,7 @@ from lib.printing.plates import is_untouched_plate, write_plates
 from lib.runtime.progress import report
 from lib.writing.atomic import write_files
 from lib.writing.save import (
+    IMAGE_FORMATS,
     check_image_extension,
     check_label_extension,
     image_notes,
@@ -45,7 +46,7 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
         "--output",
         action=_Output,
         metavar="OUT",
-        help="the image to write: .png, .gif, .webp, .tif, .svg or .pdf",
+        help=f"the image to write: {', '.join(IMAGE_FORMATS)}",
     )
     parser.add_argument(
         "--save-palette", type=Path, metavar="FILE", help=f"write the palette: {', '.join(WRITERS)}"

@@ -4,14 +4,7 @@ import argparse
 from pathlib import Path
 
 from lib.cli import editing, outputs, several
-from lib.cli.common import (
-    add_band_arguments,
-    add_json_argument,
-    add_scale_argument,
-    colors_argument,
-    read_picture,
-    selection,
-)
+from lib.cli.common import add_reading_arguments, colors_argument, read_picture, selection
 from lib.model.dithers import DITHERS
 from lib.model.palette import KINDS
 from lib.model.settings import DEFAULT_METHODS, Settings
@@ -24,9 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "images", metavar="IMAGE_OR_FOLDER", type=Path, nargs="+", help="subfolders are not entered"
     )
-    add_scale_argument(parser)
-    add_band_arguments(parser)
-    add_json_argument(parser)
+    add_reading_arguments(parser)
     group = parser.add_argument_group("several images", "-o then names a folder to write them to.")
     group.add_argument("--one-palette", action="store_true", help="fit one palette to them all")
     formats = [extension[1:] for extension in IMAGE_FORMATS]

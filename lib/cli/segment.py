@@ -1,10 +1,11 @@
 """Split an image into classes of similar color, and print their areas."""
 
 import argparse
+from pathlib import Path
 
 from lib.cli import editing, outputs
 from lib.cli.common import (
-    add_image_arguments,
+    add_reading_arguments,
     add_scheduler_argument,
     count_argument,
     naming,
@@ -24,7 +25,8 @@ from lib.workflow import edited_fit, needs_whole
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fewhue segment slide.tif -o classes.png --clusters 3"
-    add_image_arguments(parser)
+    parser.add_argument("image", metavar="IMAGE", type=Path, help="the image to read")
+    add_reading_arguments(parser)
     outputs.add_output_arguments(parser)
     editing.add_edit_arguments(parser)
     add_scheduler_argument(parser)

@@ -1,19 +1,15 @@
 """A folder with an output for each image."""
 
-import unicodedata
 from collections import Counter
 from pathlib import Path
 
 from lib.cli.console import complain, explain
 from lib.writing.atomic import write_files
+from lib.writing.names import folded
 
 
 def name_targets(images: list[Path], folder: Path, extension: str) -> dict[Path, Path]:
     """Each image's output. Images that share a stem keep their own extensions, as in a.jpg.png."""
-
-    def folded(name: str) -> str:  # Windows and macOS take such names for one file.
-        return unicodedata.normalize("NFC", name).casefold()
-
     stems = Counter(folded(path.stem) for path in images)
     owners: dict[str, Path] = {}
     targets = {}

@@ -158,10 +158,6 @@ def _checked(marks: ArrayLike, picture: Picture) -> np.ndarray:
         raise ValueError(
             f"The marks have the shape {values.shape}, but their image has {picture.shape}."
         )
-    kind = values.dtype.kind
-    is_whole = kind in "biu" or (kind == "f" and (values == values.round()).all())
-    if not is_whole or values.min() < 0 or values.max() > MAX_COLORS:
-        raise ValueError(f"Marks must be whole numbers: 0 for unmarked, or 1 to {MAX_COLORS}.")
     values = values.astype(np.min_scalar_type(int(values.max())), copy=False)
     solid = picture.solid()
     return values if solid is None else values * solid

@@ -16,7 +16,7 @@ from lib.mapping.direct import MOST_CENTERS, label_pixels
 from lib.mapping.dither import dither
 from lib.mapping.specks import remove_specks
 from lib.model.labels import Labeling, relabel
-from lib.model.palette import MAX_COLORS, Palette
+from lib.model.palette import Palette
 from lib.model.picture import Picture
 from lib.runtime.progress import report
 
@@ -180,15 +180,6 @@ def _gap_to_blends(color: np.ndarray, inks: np.ndarray) -> float:
 def despeckled(labeling: Labeling, size: int) -> Labeling:
     """It starts from the labels that no speck was removed from, as a saved palette would."""
     started, speckled = perf_counter(), labeling.speckled or labeling
-    if (classified := speckled.classified) is None:
-        labels = speckled.labels.copy()
-        remove_specks(labels, speckled.solid, size)
-    else:  # The unclassified pixels take part as one more class.
-        classes = np.where(classified, speckled.labels, np.uint16(MAX_COLORS))
-        remove_specks(classes, speckled.solid, size)
-        classified = classes < MAX_COLORS
-        labels = classes.astype(np.uint8)  # 256 wraps around to 0.
+    remove_specks(classes := speckled.as_classes(), speckled.solid, size)
     seconds = speckled.seconds + perf_counter() - started
-    return replace(
-        speckled, labels=labels, classified=classified, seconds=seconds, speckled=speckled
-    )
+    return replace(speckled.with_classes(classes), seconds=seconds, speckled=speckled)

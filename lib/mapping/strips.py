@@ -8,7 +8,6 @@ import numpy as np
 
 from lib.mapping.specks import settle_rows
 from lib.model.labels import Labeling
-from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError, Picture
 
 # A speck may be a thread that hangs straight down, so as many rows as its size are held.
@@ -93,11 +92,7 @@ class _HeldRows:
         top = 0
         while self.waiting and (end := top + len(self.waiting[0].labeling.labels)) <= rows:
             strip, classes = self.waiting.popleft(), self.classes[1 + top : 1 + end]
-            classified = classes < MAX_COLORS if classes.itemsize > 1 else None
-            labels = classes.astype(np.uint8)  # 256 wraps around to 0.
-            yield replace(
-                strip, labeling=replace(strip.labeling, labels=labels, classified=classified)
-            )
+            yield replace(strip, labeling=strip.labeling.with_classes(classes.copy()))
             top = end
         self.classes, self.states, self.solid = (
             array[top:] for array in (self.classes, self.states, self.solid)
@@ -106,16 +101,9 @@ class _HeldRows:
 
     def _enter(self, new: list[Labeling]) -> None:
         shapes = [each.labels.shape for each in new]
-        self.classes = np.concatenate([self.classes, *map(_classes, new)])
+        self.classes = np.concatenate([self.classes, *map(Labeling.as_classes, new)])
         self.states = np.concatenate([self.states, *(np.zeros(s, np.uint8) for s in shapes)])
         self.solid = np.concatenate([self.solid, *map(_solid, new)])
-
-
-def _classes(labeling: Labeling) -> np.ndarray:
-    """The unclassified pixels take part as one more class."""
-    if labeling.classified is None:
-        return labeling.labels
-    return np.where(labeling.classified, labeling.labels, np.uint16(MAX_COLORS))
 
 
 def _solid(labeling: Labeling) -> np.ndarray:

@@ -47,11 +47,11 @@ class Errors:
         return float(10 * np.log10(3 * 255**2 / self.squared)) if self.squared else np.inf
 
     @property
-    def nbs_bands(self) -> list[float]:
+    def nbs_shares(self) -> list[float]:
         """The shares of pixels under 3 NBS, from 3 to 6, and over 6."""
         edges = [int(limit * _BINS_PER_NBS) for limit in (SIMILAR_NBS, DIFFERENT_NBS)]
         return [
-            band.sum() / self.pixels_by_nbs.sum() for band in np.split(self.pixels_by_nbs, edges)
+            part.sum() / self.pixels_by_nbs.sum() for part in np.split(self.pixels_by_nbs, edges)
         ]
 
 

@@ -172,10 +172,6 @@ def number_objects(area: np.ndarray, options: ObjectOptions) -> np.ndarray:
     return Objects(lambda _: [strip], options).map(area.shape).serials
 
 
-def map_objects(result: Result, options: ObjectOptions) -> ObjectMap:
-    return Objects.of(result, options).map(result.shape)
-
-
 def _cut(
     strips: Iterable[Strip], regions: Regions, may_cut: np.ndarray, radii: np.ndarray
 ) -> dict[int, _Cut]:

@@ -1,6 +1,6 @@
 """Whole images of labels. NumPy widens indices to 8 bytes, so kernels do the work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -50,6 +50,17 @@ class Labeling:
     @property
     def visible(self) -> int:
         return self.labels.size if self.solid is None else int(np.count_nonzero(self.solid))
+
+    def as_classes(self) -> np.ndarray:
+        """A copy of the labels, in which the unclassified are one more class."""
+        if self.classified is None:
+            return self.labels.copy()
+        return np.where(self.classified, self.labels, np.uint16(MAX_COLORS))
+
+    def with_classes(self, classes: np.ndarray) -> "Labeling":
+        classified = classes < MAX_COLORS if classes.itemsize > 1 else None
+        labels = classes.astype(np.uint8, copy=False)  # 256 wraps around to 0.
+        return replace(self, labels=labels, classified=classified)
 
     def crop(self, window: Window) -> "Labeling":
         solid, classified = (

@@ -13,6 +13,12 @@ from lib.model.projection import Projection
 
 FORMAT = "fewhue-palette"
 VERSION = 2
+_NUMBER = int | float
+# The palette's settings, in the file's order, and the JSON type of each.
+_FIELDS: dict[str, Any] = {"space": str, "kind": str, "scale": list, "max_distance": _NUMBER}
+_FIELDS |= {"despeckle": int, "dither": str, "strength": _NUMBER, "adjustment": str}
+_FIELDS |= {"pixel_size": _NUMBER, "unit": str, "spread": _NUMBER, "gamut": list}
+_FIELDS |= {"projection": dict}
 
 
 def write(palette: Palette) -> bytes:
@@ -22,23 +28,9 @@ def write(palette: Palette) -> bytes:
 
 def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]:
     """The Munsell `notations` are for people, and are never read back."""
-    head = {
-        "format": FORMAT,
-        "version": VERSION,
-        "space": palette.space,
-        "kind": palette.kind,
-        "scale": palette.scale,
-        "max_distance": palette.max_distance,
-        "despeckle": palette.despeckle,
-        "dither": palette.dither,
-        "strength": palette.strength,
-        "adjustment": palette.adjustment,
-        "pixel_size": palette.pixel_size,
-        "unit": palette.unit,
-        "spread": palette.spread,
-        "gamut": palette.gamut,
-        "projection": palette.projection and asdict(palette.projection),
-    }
+    head: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+    head |= {name: getattr(palette, name) for name in _FIELDS}
+    head["projection"] = palette.projection and asdict(palette.projection)
     colors = [
         {
             "name": swatch.name,
@@ -74,30 +66,15 @@ def from_record(record: dict[str, Any]) -> Palette:
             f"This palette is version {version}, from a newer Fewhue. This one reads up to version "
             f"{VERSION}; upgrade Fewhue to open it."
         )
-    scale = _field(record, "scale", list, None)
+    stated = {name: _field(record, name, kind, None) for name, kind in _FIELDS.items()}
     try:
-        scale = None if scale is None else check_scale(scale)
+        stated["scale"] = None if stated["scale"] is None else check_scale(stated["scale"])
     except ValueError as error:
         raise PaletteError('"scale" must be two numbers, the lower first.') from error
-    return Palette(
-        tuple(
-            _swatch(number, entry)
-            for number, entry in enumerate(_field(record, "colors", list, []), 1)
-        ),
-        _field(record, "space", str, Palette.space),
-        _field(record, "kind", str, None),
-        scale,
-        _field(record, "max_distance", int | float, None),
-        _field(record, "despeckle", int, 0),
-        dither=_field(record, "dither", str, Palette.dither),
-        strength=_field(record, "strength", int | float, Palette.strength),
-        adjustment=_field(record, "adjustment", str, Palette.adjustment),
-        pixel_size=_field(record, "pixel_size", int | float, None),
-        unit=_field(record, "unit", str, Palette.unit),
-        spread=_field(record, "spread", int | float, None),
-        gamut=_field(record, "gamut", list, []),
-        projection=_projection(_field(record, "projection", dict, None)),
-    )
+    stated["projection"] = _projection(stated["projection"])
+    entries = enumerate(_field(record, "colors", list, []), 1)
+    swatches = tuple(_swatch(number, entry) for number, entry in entries)
+    return Palette(swatches, **{name: value for name, value in stated.items() if value is not None})
 
 
 def _projection(entry: dict[str, Any] | None) -> Projection | None:

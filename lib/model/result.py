@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from lib.color.spaces import SPACES, Space
 from lib.color.srgb import to_bytes
-from lib.model.arguments import Scale, check_whole
+from lib.model.arguments import check_whole
 from lib.model.labels import Labeling, relabel
 from lib.model.notebook import picture_html, swatches_html
 from lib.model.palette import Palette
@@ -89,10 +89,6 @@ class Result:
     def space(self) -> Space:
         """Where colors were compared, and where the `stages` hold their centers."""
         return SPACES[self.model.space]
-
-    @property
-    def scale(self) -> Scale | None:
-        return self.model.scale
 
     @property
     def counts(self) -> np.ndarray:

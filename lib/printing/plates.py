@@ -11,7 +11,7 @@ from lib.model.result import Result
 from lib.printing.seal import name_tag, read_seal, sealed
 from lib.writing.atomic import write_files
 from lib.writing.folders import holding_folder
-from lib.writing.names import safe_name
+from lib.writing.names import folded, safe_name
 from lib.writing.paper import Paper, printed_entries, without_paper
 from lib.writing.save import area_pngs
 
@@ -85,11 +85,11 @@ def write_plates(result: Result, folder: Path, others: Iterable[tuple[Path, byte
         listed = {
             tag for path in found for tag in read_seal(path.name, path.read_bytes()).name_tags
         }
-        taken = {_folded(path.name) for path, _ in files}
+        taken = {folded(path.name) for path, _ in files}
         if names := [
             path.name
             for path in sorted(set(folder.iterdir()) - set(earlier))
-            if _folded(path.name) in taken or (path in found and name_tag(path.name) in listed)
+            if folded(path.name) in taken or (path in found and name_tag(path.name) in listed)
         ]:
             more = f" and {len(names) - _NAMES_SHOWN} more" * (len(names) > _NAMES_SHOWN)
             raise FileExistsError(
@@ -107,8 +107,3 @@ def _named_like_plates(folder: Path) -> list[Path]:
         for path in folder.glob("plate-*.png")
         if _PLATE_NAME.fullmatch(unicodedata.normalize("NFC", path.name)) and path.is_file()
     ]
-
-
-def _folded(name: str) -> str:
-    """Windows and macOS take names that differ only in case for one file."""
-    return unicodedata.normalize("NFC", name).casefold()

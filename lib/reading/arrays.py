@@ -10,8 +10,10 @@ from PIL import Image
 
 from lib.model.arguments import Scale, check_scale
 from lib.model.picture import ImageError, Picture, as_picture
-from lib.reading.depth import Origin, clipped_share, on_mask_scale, to_eight_bits
-from lib.reading.load import load_pillow
+from lib.reading.decode import decode_pillow
+from lib.reading.depth import clipped_share, on_mask_scale, to_eight_bits
+from lib.reading.load import upright_srgb
+from lib.reading.raster import interleaved
 
 ImageLike: TypeAlias = Picture | np.ndarray | Image.Image
 
@@ -49,7 +51,9 @@ def to_picture(image: ImageLike, scale: Scale | None = None) -> Picture:
     if isinstance(image, Picture):
         return on_mask_scale(as_picture(image), scale)
     if isinstance(image, Image.Image):
-        return on_mask_scale(as_picture(load_pillow(image, scale)), scale)
+        if image.width * image.height == 0:
+            raise ImageError("The image has no pixels.")
+        return on_mask_scale(as_picture(upright_srgb(decode_pillow(image, scale))), scale)
     samples = _samples(image)
     if samples.dtype == bool:
         samples = samples * np.uint8(255)
@@ -75,19 +79,16 @@ def _samples(image: object) -> np.ndarray:
     return np.atleast_3d(array)
 
 
-def _colors_and_alpha(samples: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-    channels = 1 if samples.shape[2] < 3 else 3
-    return samples[..., :channels], samples[..., -1] if samples.shape[2] > channels else None
-
-
 def _split(pixels: np.ndarray) -> Picture:
-    colors, alpha = _colors_and_alpha(pixels)
-    return Picture(colors if colors.shape[2] == 3 else colors.repeat(3, axis=2), alpha)
+    raster = interleaved(pixels, 8, "display")
+    rgb = raster.samples.repeat(3, axis=2) if raster.model == "gray" else raster.samples
+    return Picture(rgb, raster.alpha)
 
 
 def _from_deep(samples: np.ndarray, scale: Scale | None) -> Picture:
-    colors, alpha = _colors_and_alpha(samples)
     kind, bits = samples.dtype.kind, 8 * samples.itemsize
+    raster = interleaved(samples, bits, "instrument" if samples.shape[2] < 3 else "unknown")
+    colors, alpha = raster.samples, raster.alpha
     is_srgb = kind == "f" and scale is None
     if is_srgb:
         _check_zero_to_one(samples)
@@ -103,8 +104,7 @@ def _from_deep(samples: np.ndarray, scale: Scale | None) -> Picture:
         if kind != "f" or np.fmax.reduce(alpha, axis=None) > 1 + _ROUNDING:
             colors = colors.astype(np.float64, copy=False)
             alpha = (alpha - scale[0]) / (scale[1] - scale[0])
-    origin: Origin = "unknown" if colors.shape[2] == 3 else "instrument"
-    pixels, scale, note = to_eight_bits(colors, alpha, scale, bits=bits, origin=origin)
+    pixels, scale, note = to_eight_bits(colors, alpha, scale, bits=bits, origin=raster.origin)
     picture = _split(pixels)
     if is_srgb:
         return picture

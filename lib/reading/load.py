@@ -14,7 +14,7 @@ from lib.model.notes import Note
 from lib.model.picture import ImageError, Picture
 from lib.model.projection import Projection
 from lib.reading.bands import Selection
-from lib.reading.decode import UPRIGHT, cropped, decode, decode_pillow, decode_stored, read_size
+from lib.reading.decode import UPRIGHT, cropped, decode, decode_stored, read_size
 from lib.reading.depth import on_mask_scale
 from lib.reading.failures import NO_MEMORY
 from lib.reading.limits import pixel_limit
@@ -92,13 +92,6 @@ def load_image(
         if not any_level:
             read_size(stream, limit)
         return on_mask_scale(upright_srgb(decode(stream, limit, scale, asked)), scale)
-
-
-def load_pillow(image: Image.Image, scale: Scale | None = None) -> Picture:
-    """Convert a Pillow image, at its current frame, as `load_image` converts a file."""
-    if image.width * image.height == 0:
-        raise ImageError("The image has no pixels.")
-    return upright_srgb(decode_pillow(image, scale))
 
 
 def load_stored(file: ImageFile) -> Image.Image:

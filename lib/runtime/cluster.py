@@ -90,15 +90,11 @@ def connect(address: str) -> Iterator[Cluster]:
 @contextmanager
 def _without_log() -> Iterator[None]:
     """Dask logs a traceback for each failure, which also reaches us as an exception."""
-    logger = logging.getLogger("distributed")
-    loggers = {one: one.level for one in (logger, logger.getChild("client"))}
-    for one in loggers:
-        one.setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)
     try:
         yield
     finally:
-        for one, level in loggers.items():
-            one.setLevel(level)
+        logging.disable(logging.NOTSET)
 
 
 def _wait_for_a_worker(client: Any) -> None:

@@ -110,7 +110,7 @@ def judge_dong(
 
 def _looks_the_same(analysis: Analysis, entry: ma_table.MaEntry) -> Claim:
     """A logo's small inks are few of its pixels, but it does not look the same without them."""
-    alike = math.floor(1000 * entry.errors.nbs_bands[0]) / 1000
+    alike = math.floor(1000 * entry.errors.nbs_shares[0]) / 1000
     measurement = (
         f"At {color_count(len(entry.palette))}, {alike:.1%} of pixels are within "
         f"{SIMILAR_NBS:g} NBS; the bar is {_UNDAMAGED_SHARE:.0%}"

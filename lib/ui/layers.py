@@ -10,7 +10,7 @@ from lib.clustering.counts import count_colors
 from lib.color.srgb import luminance, to_bytes
 from lib.measuring.errors import nbs_errors
 from lib.measuring.numbered import numbered_outlines
-from lib.measuring.objects import ObjectMap, ObjectOptions, map_objects
+from lib.measuring.objects import ObjectMap, ObjectOptions, Objects
 from lib.measuring.overlay import original as original  # noqa: PLC0414  (It is a layer too.)
 from lib.model.picture import Picture, Window
 from lib.model.result import Result
@@ -77,7 +77,7 @@ def numbered_objects(
 
 
 def _objects(_picture: Picture, result: Result, options: ObjectOptions) -> ObjectMap:
-    return map_objects(result, options)
+    return Objects.of(result, options).map(result.shape)
 
 
 def hatched(result: Result, layer: Layer, window: Window) -> Image.Image:

@@ -50,7 +50,7 @@ def take(name: str) -> str | None:
     return link.incoming.get(name, None if name == "sample" else "")
 
 
-def record(name: str, value: object, default: object = None) -> None:
+def record(name: str, value: object) -> None:
     _link().values[name] = spelled(value)
 
 

@@ -155,5 +155,5 @@ def choose_colors(count_widget: Callable[..., Any] | None = None, **style: Any) 
             st.session_state[COUNT.key] = count
     rule = RULE.draw(st.radio, **style)
     colors = COUNT.draw(count_widget) if rule == "fixed" else rule
-    links.record("colors", colors, RULE.default)
+    links.record("colors", colors)
     return colors

@@ -81,7 +81,7 @@ def png_bytes(image: Image.Image, dpi: Dpi = None) -> bytes:
     return _pillow_bytes(image, "PNG", dpi)
 
 
-def _tiff_bytes(pixels: np.ndarray, dpi: Dpi, **options: Any) -> bytes:
+def _tiff_bytes(pixels: np.ndarray, options: dict[str, Any], dpi: Dpi) -> bytes:
     import tifffile  # noqa: PLC0415 (It is slow to import, and most commands write no TIFF.)
 
     stream = io.BytesIO()
@@ -91,14 +91,23 @@ def _tiff_bytes(pixels: np.ndarray, dpi: Dpi, **options: Any) -> bytes:
     return stream.getvalue()
 
 
+def tiff_picture(result: Result, has_alpha: bool) -> tuple[np.ndarray, dict[str, Any]]:
+    """A result's pixels, and tifffile's options for them."""
+    options: dict[str, Any] = {"extratags": geo_tags(result.picture.georeference)}
+    if not has_alpha:
+        return result.labels, options | palette_options(result.palette)
+    alpha = result.shown_alpha()
+    alpha = np.broadcast_to(np.uint8(255), result.labels.shape) if alpha is None else alpha
+    options |= {"photometric": "rgb", "extrasamples": ["unassalpha"]}
+    return np.dstack([result.to_rgb(), alpha]), options
+
+
+def tiff_labels(result: Result) -> tuple[np.ndarray, dict[str, Any]]:
+    return class_numbers(result), label_options(result.palette, result.picture.georeference)
+
+
 def _result_tiff(result: Result, _exact_alpha: bool) -> bytes:
-    if (alpha := result.shown_alpha()) is None:
-        pixels, options = result.labels, palette_options(result.palette)
-    else:
-        pixels = np.dstack([result.to_rgb(), alpha])
-        options = {"photometric": "rgb", "extrasamples": ["unassalpha"]}
-    tags = geo_tags(result.picture.georeference)
-    return _tiff_bytes(pixels, result.dpi, extratags=tags, **options)
+    return _tiff_bytes(*tiff_picture(result, result.shown_alpha() is not None), result.dpi)
 
 
 def result_png(result: Result, exact_alpha: bool = False) -> bytes:
@@ -147,8 +156,7 @@ def _label_png(result: Result) -> bytes:
 
 
 def _label_tiff(result: Result) -> bytes:
-    options = label_options(result.palette, result.picture.georeference)
-    return _tiff_bytes(class_numbers(result), result.dpi, **options)
+    return _tiff_bytes(*tiff_labels(result), result.dpi)
 
 
 IMAGE_FORMATS = {

@@ -1,8 +1,10 @@
 """Writing a slide's picture and labels, strip by strip, as tiled and compressed BigTIFFs."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 from itertools import repeat
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,11 +17,10 @@ from lib.mapping.labeler import Labeler
 from lib.model.palette import MAX_COLORS, Palette
 from lib.model.record import FitRecord
 from lib.model.result import Result
-from lib.reading.geotiff import geo_tags, label_options, palette_options
 from lib.reading.slide import Slide
 from lib.runtime.threads import parallel_map, spans
 from lib.writing.atomic import drafting
-from lib.writing.save import class_numbers
+from lib.writing.save import tiff_labels, tiff_picture
 
 _SIDE = 256
 
@@ -32,48 +33,29 @@ def write_by_strips(
     others: Iterable[tuple[Path, bytes]] = (),
 ) -> tuple[np.ndarray, int]:
     """Write all the files or none. Returns each label's pixels, and the visible ones."""
-    slide, colors = labeler.source, palette.colors
+    slide, record = labeler.source, FitRecord(palette.colors)
     assert isinstance(slide, Slide)
-    stated, is_rgba = slide.stated, slide.may_be_clear or palette.max_distance is not None
-    counts, visible = np.zeros(MAX_COLORS, np.int64), 0
-    files: list[tuple[_TileWriter, Callable[[Result], np.ndarray]]] = []
-    with drafting() as draft:
-        with ExitStack() as stack:
-
-            def start(path: Path, shape: tuple[int, ...], dtype: type, tags: Any) -> _TileWriter:
-                stream = stack.enter_context(draft(path))
-                return _TileWriter(stream, shape, dtype, resolution=stated.dpi, **tags)
-
-            position = {"extratags": geo_tags(stated.georeference)}
-            if image and is_rgba:
-                tags = position | {"photometric": "rgb", "extrasamples": ["unassalpha"]}
-                files.append((start(image, (*slide.shape, 4), np.uint8, tags), _rgba))
-            elif image:
-                tags = position | palette_options(colors)
-                files.append((start(image, slide.shape, np.uint8, tags), lambda part: part.labels))
-            if labels:
-                number, tags = (
-                    np.min_scalar_type(len(colors)),
-                    label_options(colors, stated.georeference),
-                )
-                files.append((start(labels, slide.shape, number.type, tags), class_numbers))
-            for strip in labeler.strips(bool(image) and slide.may_be_clear):
-                part = Result(palette, strip.labeling, FitRecord(colors), strip.picture or stated)
-                counts, visible = counts + strip.labeling.counts, visible + part.visible
-                for writer, pixels in files:
-                    writer.add(pixels(part))
-            for writer, _ in files:
-                writer.finish()
+    has_alpha = slide.may_be_clear or palette.max_distance is not None
+    asked = (image, partial(tiff_picture, has_alpha=has_alpha)), (labels, tiff_labels)
+    counts, visible, writers = np.zeros(MAX_COLORS, np.int64), 0, dict[Path, _TileWriter]()
+    with drafting() as draft, ExitStack() as stack:
+        for strip in labeler.strips(bool(image) and slide.may_be_clear):
+            alpha = strip.picture.alpha if strip.picture else None
+            part = Result(palette, strip.labeling, record, replace(slide.stated, alpha=alpha))
+            counts, visible = counts + strip.labeling.counts, visible + part.visible
+            for path, lay_out in ((path, lay_out) for path, lay_out in asked if path):
+                pixels, options = lay_out(part)
+                if path not in writers:
+                    stream, shape = stack.enter_context(draft(path)), slide.shape + pixels.shape[2:]
+                    options |= {"resolution": part.dpi, "dtype": pixels.dtype}
+                    writers[path] = _TileWriter(stream, shape, **options)
+                writers[path].add(pixels)
+        for writer in writers.values():
+            writer.finish()
         for path, content in others:
             with draft(path) as stream:
                 stream.write(content)
     return counts, visible
-
-
-def _rgba(part: Result) -> np.ndarray:
-    alpha = part.shown_alpha()
-    opaque = np.broadcast_to(np.uint8(255), part.labels.shape)
-    return np.dstack([part.to_rgb(), opaque if alpha is None else alpha])
 
 
 class _TileWriter:
@@ -82,15 +64,12 @@ class _TileWriter:
     So it writes a file of empty tiles. The real ones are appended, and their places put in last.
     """
 
-    def __init__(
-        self, stream: BinaryIO, shape: tuple[int, ...], dtype: type, **options: Any
-    ) -> None:
+    def __init__(self, stream: BinaryIO, shape: tuple[int, ...], **options: Any) -> None:
         count = len(spans(shape[0], _SIDE)) * len(spans(shape[1], _SIDE))
         with tifffile.TiffWriter(stream, bigtiff=True) as file:
             file.write(
                 repeat(b"\0", count),
                 shape=shape,
-                dtype=dtype,
                 tile=(_SIDE, _SIDE),
                 compression="zlib",
                 metadata=None,
@@ -99,7 +78,7 @@ class _TileWriter:
             )
         stream.seek(0, os.SEEK_END)
         self._stream = stream
-        self._rest: np.ndarray = np.empty((0, *shape[1:]), dtype)
+        self._rest: np.ndarray = np.empty((0, *shape[1:]), options["dtype"])
         self._offsets: list[int] = []
         self._sizes: list[int] = []
 

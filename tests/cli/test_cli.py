@@ -104,6 +104,7 @@ def test_a_failed_write_leaves_the_old_files(folder):
     assert [path.read_bytes() for path in folder.iterdir()] == [before]
 
 
+@pytest.mark.slow
 def test_the_command_starts_without_streamlit_or_a_writable_cache(folder):
     script = "import sys, lib.cli; lib.cli.main(sys.argv[1:]); print('streamlit' in sys.modules)"
     # This locator takes only notebooks, so numba finds no folder, as in a read-only install.

@@ -8,7 +8,7 @@ from skimage.measure import regionprops
 from lib import apply_palette, find_objects, measure_objects
 from lib.measuring import object_table, objects
 from lib.measuring.numbered import numbered_outlines
-from lib.measuring.objects import ObjectOptions, map_objects, number_objects
+from lib.measuring.objects import ObjectOptions, Objects, number_objects
 
 
 def disks(*circles, shape=(120, 200), zoom=1):
@@ -100,7 +100,7 @@ def test_the_boxes_that_are_cut_do_not_outgrow_the_image(monkeypatch):
 def test_outlines_and_numbers_are_drawn_on_the_objects_alone():
     area = disks(*CELLS)
     result = classes(area)
-    found = map_objects(result, ObjectOptions())
+    found = Objects.of(result, ObjectOptions()).map(area.shape)
     assert found.numbers.tolist() == [0, 1, 1, 2, 3, 4, 5]
     drawn = np.asarray(numbered_outlines(result, found, np.s_[:, :]))
     is_changed = (drawn != result.picture.rgb).any(axis=2)

@@ -13,17 +13,10 @@ from scipy import ndimage
 from lib import Palette, Swatch, apply_palette, save_films, save_image, save_plates
 from lib.cli import main
 from lib.printing.films import parse_length
+from tests.support.files import GOLD, NAVY, WHITE, logo
 
-WHITE, NAVY, GOLD = (255, 255, 255), (16, 42, 92), (250, 200, 40)
 NAMES = "Paper", "紺 Синий", r"Gold) Tj \ <b>"
 DOTS = 10  # In a millimeter.
-
-
-def logo():
-    """100 × 60 pixels of ink: navy with a white window, beside gold."""
-    pixels = np.full((80, 140, 3), WHITE, np.uint8)
-    pixels[10:70, 10:70], pixels[10:70, 70:110], pixels[30:50, 20:40] = NAVY, GOLD, WHITE
-    return pixels
 
 
 def inked(pixels=None):

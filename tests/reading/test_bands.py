@@ -2,7 +2,6 @@ import io
 
 import numpy as np
 import pytest
-import tifffile
 from PIL import Image
 
 from lib import (
@@ -20,25 +19,7 @@ from lib.model.picture import ImageError
 from lib.model.settings import Settings
 from lib.reading.bands import project
 from lib.reading.raster import Raster
-
-TRUTH = np.arange(60)[:, None].repeat(40, axis=1) // 20
-
-
-def scene(seed=0, count=7):
-    """The classes differ in the last band alone, under brightness that all the others share."""
-    rng = np.random.default_rng(seed)
-    bands = rng.normal(3000, 300, (60, 40, 1)) + rng.normal(0, 60, (60, 40, count))
-    bands[..., -1] = 30000 + 50 * TRUTH + rng.normal(0, 3, TRUTH.shape)
-    bands[..., 1] = 77
-    return bands.astype(np.uint16)
-
-
-def tiff(samples, **options):
-    stream = io.BytesIO()
-    tifffile.imwrite(
-        stream, samples, **(options or {"photometric": "minisblack", "planarconfig": "contig"})
-    )
-    return stream.getvalue()
+from tests.support.files import TRUTH, bands_tiff as tiff, scene
 
 
 def test_false_colors_keep_the_distances_of_the_principal_components():

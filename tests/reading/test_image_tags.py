@@ -15,7 +15,7 @@ from lib import ImageError, load_image
 from lib.color.srgb import to_linear
 from lib.reading.color_codes import coded_profile
 from lib.reading.profiles import srgb_profile
-from tests.reading.test_load import tiff
+from tests.support.files import tiff
 from tests.support.helpers import encoded, photo
 
 LINEAR = coded_profile(1, 8)

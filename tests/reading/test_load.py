@@ -1,27 +1,19 @@
 import io
-import struct
-import zlib
 
 import imagecodecs
 import numpy as np
 import pillow_heif
 import png
 import pytest
-import tifffile
 from PIL import Image, ImageCms, ImageOps
 
 from lib import ImageError, load_image
+from tests.support.files import claimed_png, tiff
 from tests.support.helpers import encoded, noise, photo
 
 pillow_heif.register_heif_opener()
 
 FORMATS = ["PNG", "JPEG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF"]
-
-
-def tiff(samples, **options):
-    stream = io.BytesIO()
-    tifffile.imwrite(stream, samples, **options)
-    return stream.getvalue()
 
 
 def png_file(samples, **options):
@@ -30,13 +22,6 @@ def png_file(samples, **options):
         stream, samples.reshape(len(samples), -1).tolist()
     )
     return stream.getvalue()
-
-
-def claimed_png(width, height):
-    data = bytearray(encoded(noise(1, 1)))
-    data[16:24] = struct.pack(">II", width, height)
-    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    return bytes(data)
 
 
 @pytest.mark.parametrize("kind", FORMATS)

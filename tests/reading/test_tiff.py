@@ -8,7 +8,7 @@ from PIL import Image
 
 from lib import ImageError, load_image
 from lib.reading.load import count_pixels
-from tests.reading.test_load import tiff
+from tests.support.files import tiff
 from tests.support.helpers import encoded, noise, photo
 
 PIXELS = np.random.default_rng(0).integers(1, 256, (32, 48, 5), np.uint8)

@@ -19,6 +19,7 @@ from lib.runtime import cluster as connection
 from lib.runtime.scheduling import schedule_blocks, using_cluster
 from tests.support.helpers import run
 
+pytestmark = pytest.mark.slow
 MEASURE = "measure images --palette classes.txt"
 
 

@@ -59,6 +59,7 @@ def test_a_thread_that_outlives_the_main_one_can_call():
     assert run(program) == ["1", "2", "3"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_child_processes_have_working_threads_and_give_the_same_labels():
     program = """

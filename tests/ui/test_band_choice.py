@@ -2,8 +2,8 @@ import json
 
 import numpy as np
 
-from tests.reading.test_bands import scene, tiff
 from tests.support.driver import choose, drag, exported, press, see, upload, visit
+from tests.support.files import bands_tiff as tiff, scene
 
 
 def test_bands_are_chosen_and_kept(page):

@@ -7,8 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.server import wait_until_drawn
-from tests.printing.test_films import logo
 from tests.support.driver import click_pixel, downloaded, see, upload, visit
+from tests.support.files import logo
 from tests.support.helpers import encoded
 
 

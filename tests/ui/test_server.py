@@ -13,7 +13,7 @@ from lib import quantize
 from lib.ui.server.store import Key, Store
 from lib.ui.server.turns import SMALL_PIXELS, Turnstile
 from lib.ui.source import SessionImage
-from tests.reading.test_load import claimed_png
+from tests.support.files import claimed_png
 from tests.support.helpers import encoded, photo
 
 

@@ -32,8 +32,8 @@ def error_shares(errors: Errors) -> Figure:
     bar = {
         "type": "bar",
         "x": ["Under 3: alike", "3 to 6: noticeable", "Over 6: different"],
-        "y": errors.nbs_bands,
-        "text": [f"{share:.1%}" for share in errors.nbs_bands],
+        "y": errors.nbs_shares,
+        "text": [f"{share:.1%}" for share in errors.nbs_shares],
     }
     return figure([bar], "NBS error of a pixel", {"title": "Share of pixels"} | _PERCENT)
 

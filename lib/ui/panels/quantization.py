@@ -87,7 +87,7 @@ def show_figures(workspace: Workspace) -> None:
         st.metric("Colors", len(result.palette))
         st.metric("By Ma's rule", paper_count, help=explain("Ma's paper", "Aver"))
         st.metric("Mean error", f"{errors.nbs:.2f} NBS", help=explain("NBS"))
-        st.metric("Within 3 NBS", f"{errors.nbs_bands[0]:.1%}", help="Pixels that look unchanged.")
+        st.metric("Within 3 NBS", f"{errors.nbs_shares[0]:.1%}", help="Pixels that look unchanged.")
         st.metric("Time", duration(result.seconds))
     st.write(result.reason)
 

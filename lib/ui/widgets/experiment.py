@@ -52,5 +52,5 @@ def _value(setting: Number) -> Any:
         text = links.spelled(st.session_state.get(setting.key, tab.load(saved, setting.default)))
     value = st.session_state[setting.key] = setting.parse(text)
     tab.save(saved, value)
-    links.record(name, value, setting.default)
+    links.record(name, value)
     return value

@@ -29,7 +29,7 @@ class Setting:
         if (text := links.take(name)) is not None:
             st.session_state[self.key] = self.parse(text) if text else self.default
         value = self.draw(widget, **style)
-        links.record(name, value, self.default)
+        links.record(name, value)
         return value
 
     def draw(self, widget: Callable[..., Any] | None = None, **style: Any) -> Any:

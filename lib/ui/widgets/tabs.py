@@ -15,6 +15,6 @@ def lazy_tabs(key: str, panels: dict[str, Callable[[], None]]) -> None:
     tabs = st.tabs(list(panels), key=key, on_change="rerun")
     for tab, name in zip(tabs, titles, strict=True):
         if tab.open:
-            links.record("tab", name, next(iter(titles)))
+            links.record("tab", name)
             with tab:
                 panels[titles[name]]()
