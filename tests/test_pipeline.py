@@ -123,7 +123,7 @@ def test_the_json_holds_the_dithering(dither):
     assert np.array_equal(apply_palette(photo(), palette).labels, dithered.labels)
     assert np.array_equal(apply_palette(photo(), palette, dither="none").labels, plain.labels)
     assert [row["pixels"] for row in measure(photo(), palette)] == plain.counts.tolist()
-    assert json.loads(WRITERS[".json"].write(palette))["version"] == 2
+    assert json.loads(WRITERS[".json"].write(palette))["version"] == 3
 
 
 def test_results_and_palettes_pickle():

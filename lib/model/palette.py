@@ -72,7 +72,7 @@ class Swatch:
 
     The two differ once it is recolored, merged or corrected. Refitting spares it if it is `locked`.
     `lab` is a spot color's own definition (D50), which may lie outside sRGB. It is kept for as
-    long as `color` is its rendering.
+    long as `color` is its rendering. A class that `is_background` has no objects and no tint.
     """
 
     color: Color
@@ -80,6 +80,7 @@ class Swatch:
     centers: tuple[tuple[float, ...], ...] = ()
     locked: bool = False
     lab: tuple[float, ...] | None = None
+    is_background: bool = False
 
     def __post_init__(self) -> None:
         color = as_color(self.color)
@@ -136,6 +137,7 @@ class Palette:
     spread : the root mean square distance of those images' pixels from the gamut, or with none
         from the centers. `measure` flags an image whose own is much larger.
     projection : the bands that were chosen, and how more than three became three values
+    reach : the least and the most that the taught images needed of the adjustment
 
     Examples
     --------
@@ -159,6 +161,7 @@ class Palette:
     spread: float | None = None
     gamut: tuple[Color, ...] = ()
     projection: Projection | None = None
+    reach: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         vars(self).update(swatches=tuple(self.swatches))
@@ -195,6 +198,7 @@ class Palette:
             fields["spread"] = check_range("The spread", self.spread, 0, MAX_DISTANCE)
         if len(self.gamut) > MAX_COLORS:
             raise ValueError(f"The gamut has at most {MAX_COLORS} colors.")
+        fields["reach"] = tuple(check_range("The reach", end, -1e6, 1e6) for end in self.reach)
         fields["gamut"] = tuple(map(as_color, self.gamut))
 
     @classmethod
@@ -215,6 +219,10 @@ class Palette:
     @property
     def colors(self) -> np.ndarray:
         return np.array([swatch.color for swatch in self.swatches], np.uint8)
+
+    @property
+    def background(self) -> int | None:
+        return next((k for k, swatch in enumerate(self.swatches) if swatch.is_background), None)
 
     def centers(self) -> tuple[np.ndarray, np.ndarray]:
         """Every (C, 3) center, and the swatch that owns each."""
@@ -259,6 +267,12 @@ class Palette:
 
     def lock(self, index: int, locked: bool = True) -> "Palette":
         return self._with(index, locked=locked)
+
+    def set_background(self, index: int | None) -> "Palette":
+        """Make one class the background, or with None, none."""
+        place = None if index is None else self._place(index)
+        swatches = (replace(s, is_background=k == place) for k, s in enumerate(self.swatches))
+        return replace(self, swatches=tuple(swatches))
 
     def add(self, color: str | Color, name: str = "") -> "Palette":
         """A new, locked swatch at the end."""

@@ -12,13 +12,13 @@ from lib.model.palette import Palette, PaletteError, Swatch, as_color
 from lib.model.projection import Projection
 
 FORMAT = "fewhue-palette"
-VERSION = 2
+VERSION = 3
 _NUMBER = int | float
 # The palette's settings, in the file's order, and the JSON type of each.
 _FIELDS: dict[str, Any] = {"space": str, "kind": str, "scale": list, "max_distance": _NUMBER}
 _FIELDS |= {"despeckle": int, "dither": str, "strength": _NUMBER, "adjustment": str}
 _FIELDS |= {"pixel_size": _NUMBER, "unit": str, "spread": _NUMBER, "gamut": list}
-_FIELDS |= {"projection": dict}
+_FIELDS |= {"projection": dict, "reach": list}
 
 
 def write(palette: Palette) -> bytes:
@@ -40,6 +40,7 @@ def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]
             "centers": swatch.centers,
         }
         | ({"lab": swatch.lab} if swatch.lab else {})
+        | ({"background": True} if swatch.is_background else {})
         for swatch, notation in zip_longest(palette.swatches, notations)
     ]
     return head | {"colors": colors}
@@ -98,6 +99,7 @@ def _swatch(number: int, entry: Any) -> Swatch:
             _field(entry, "centers", list, ()),
             _field(entry, "locked", bool, False),
             _field(entry, "lab", list, None),
+            _field(entry, "background", bool, False),
         )
     except PaletteError as error:
         raise PaletteError(f"Color {number}: {error}") from error

@@ -33,6 +33,7 @@ _EDITS = (
     "merge",
     "delete",
     "refit",
+    "set_background",
 )
 
 

@@ -28,6 +28,7 @@ from lib.reading.color_codes import HDR_CURVES, adobe_rgb_profile, coded_profile
 from lib.reading.failures import decoding
 from lib.reading.profiles import in_mode
 from lib.reading.raster import CAMERA_RAW, FIRST_FRAME, Decoded, Raster, Tags, interleaved, render
+from lib.reading.readers import whole_reader
 from lib.reading.resolution import stated_dpi
 
 UPRIGHT = Note("upright", "Turned upright, as its orientation tag asks.")
@@ -82,16 +83,12 @@ class Format:
 
 class _Tiff(Format):
     def count(self, stream: BinaryIO, limit: int, any_level: bool) -> int:
-        from lib.reading.tiff import whole_tiff
-
-        return math.prod(whole_tiff(stream, limit, None, any_level).shape)
+        return math.prod(whole_reader(stream, limit, None, any_level).shape)
 
     def decode(
         self, stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection
     ) -> Decoded:
-        from lib.reading.tiff import whole_tiff
-
-        image = whole_tiff(stream, limit, asked.plane, any_level=True)
+        image = whole_reader(stream, limit, asked.plane, any_level=True)
         whole, tags = image.read((slice(0, image.shape[0]), slice(0, image.shape[1])))
         asked, tags = without_empty_bands(whole, tags, asked, empty_bands(whole))
         return render_selected(whole, tags, scale, asked)

@@ -39,6 +39,7 @@ class Tags:
     planes: int = 1
     downsample: float = 1.0
     empty_bands: tuple[int, ...] = ()
+    band_names: tuple[str, ...] = ()  # Of the raster's bands, where the file names them.
 
 
 @dataclass(frozen=True, eq=False)

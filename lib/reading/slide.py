@@ -27,7 +27,7 @@ from lib.reading.blocks import Block, map_blocks
 from lib.reading.depth import SCALE_NOTE, UNIT_SCALE, find_scale, is_mask_scale
 from lib.reading.load import upright_srgb
 from lib.reading.raster import Raster, Tags, render
-from lib.reading.tiff import TiffImage
+from lib.reading.readers import Reader, open_reader
 from lib.runtime.progress import report
 from lib.runtime.threads import spans
 
@@ -47,11 +47,16 @@ class _File:
     stamp: tuple[int, int]
     plane: int | None
 
-    def image(self) -> TiffImage:
+    @classmethod
+    def of(cls, path: Path, asked: Selection) -> "_File":
+        status = path.stat()
+        return cls(path.resolve(), (status.st_size, status.st_mtime_ns), asked.plane)
+
+    def image(self) -> Reader:
         """Each thread keeps its last file open, since a slide's header lists every tile."""
         if getattr(_this_thread, "file", None) != self:
             stream = self.path.open("rb")
-            _this_thread.image, _this_thread.file = TiffImage(stream, self.plane), self
+            _this_thread.image, _this_thread.file = open_reader(stream, self.plane), self
             weakref.finalize(_this_thread.image, stream.close)
         return _this_thread.image
 
@@ -79,14 +84,16 @@ class Slide:
         return replace(picture, notes=notes, samples=None)
 
 
-def obstacle_in(image: TiffImage, asked: Selection) -> str | None:
+def obstacle_in(path: Path, asked: Selection) -> str | None:
     """What keeps this file from being read by blocks."""
+    image = _File.of(path, asked).image()
     height, width = image.piece
     if height * width > _MOST_PIECE_PIXELS or image.piece == image.shape:
         return f"compressed pieces of {width} × {height} pixels. Save it with smaller tiles"
     if image.tags.orientation in range(2, 9):
         return "an orientation tag that turns the image"
-    bands = len(asked.bands) if asked.bands else image.band_count
+    raster = image.read(_CORNER)[0]
+    bands = len(asked.bands) if asked.bands else raster.samples.shape[2] * (raster.model == "bands")
     if bands > SHOWN_BANDS and not asked.projection:
         return f"a new projection of {bands} bands. Give a --palette for them, or three --bands"
     return None
@@ -94,8 +101,7 @@ def obstacle_in(image: TiffImage, asked: Selection) -> str | None:
 
 def open_slide(path: Path, scale: Scale | None = None, asked: Selection = WHOLE) -> Slide:
     """A deep file is read once for its scale, and any as far as its first opaque pixel."""
-    status = path.stat()
-    file = _File(path.resolve(), (status.st_size, status.st_mtime_ns), asked.plane)
+    file = _File.of(path, asked)
     image = file.image()
     grid, (raster, tags) = _grid(image), image.read(_CORNER)
     may_be_clear = image.has_gaps or raster.alpha is not None or raster.samples.dtype.kind == "f"
@@ -114,7 +120,7 @@ def open_slide(path: Path, scale: Scale | None = None, asked: Selection = WHOLE)
     return _with_least_alpha(slide) if may_be_clear else slide
 
 
-def _grid(image: TiffImage) -> tuple[list[slice], list[slice]]:
+def _grid(image: Reader) -> tuple[list[slice], list[slice]]:
     """Blocks of whole pieces. They are low, so that a strip of labels across the image is small."""
     (height, width), pixels = image.piece, BLOCK_BYTES // image.pixel_bytes
     across = min(max(pixels // (max(height, _LEAST_ROWS) * width), 1) * width, image.shape[1])
@@ -122,7 +128,7 @@ def _grid(image: TiffImage) -> tuple[list[slice], list[slice]]:
     return spans(image.shape[0], down), spans(image.shape[1], across)
 
 
-def _empty_bands(image: TiffImage, grid: tuple[list[slice], list[slice]]) -> set[int]:
+def _empty_bands(image: Reader, grid: tuple[list[slice], list[slice]]) -> set[int]:
     """The file is read only until each band has shown some data."""
     empty, windows = empty_bands(image.read(_CORNER)[0]), product(*grid)
     while empty and (window := next(windows, None)):

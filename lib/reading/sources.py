@@ -1,10 +1,7 @@
 """Opening a file as a source: whole if it is small, and by blocks if it is a large TIFF."""
 
-# ruff: noqa: PLC0415 (tifffile is slow to import, and other formats do without it.)
-
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lib.model.arguments import Scale
 from lib.model.picture import ImageError, as_picture
@@ -13,10 +10,9 @@ from lib.reading.blocks import Source
 from lib.reading.decode import TIFF_SIGNATURES
 from lib.reading.limits import pixel_limit
 from lib.reading.load import count_pixels, load_image
+from lib.reading.readers import Reader, open_reader
+from lib.reading.slide import obstacle_in, open_slide
 from lib.runtime.batch import BYTES_AT_ONCE
-
-if TYPE_CHECKING:
-    from lib.reading.tiff import TiffImage
 
 
 def open_source(
@@ -31,9 +27,7 @@ def open_source(
     With that, a large TIFF is read whole if it is within the limits, and else refused by name.
     """
     if (image := _tiff(path)) and _is_large(image):
-        from lib.reading.slide import obstacle_in, open_slide
-
-        if not (needs_whole := needs_whole or obstacle_in(image, asked)):
+        if not (needs_whole := needs_whole or obstacle_in(path, asked)):
             return open_slide(path, scale, asked)
         if not image.fits(limit := pixel_limit()):
             height, width = image.shape
@@ -59,17 +53,15 @@ def decoded_bytes(path: Path) -> int:
     return 0
 
 
-def _is_large(image: "TiffImage") -> bool:
+def _is_large(image: Reader) -> bool:
     return image.size > BYTES_AT_ONCE or not image.fits(pixel_limit())
 
 
-def _tiff(path: Path) -> "TiffImage | None":
+def _tiff(path: Path) -> Reader | None:
     """Its header. None also for a file that cannot be read, which `load_image` explains."""
     with suppress(ImageError, OSError):
         if path.is_file():
             with path.open("rb") as stream:
                 if stream.read(4).startswith(TIFF_SIGNATURES):
-                    from lib.reading.tiff import TiffImage
-
-                    return TiffImage(stream)
+                    return open_reader(stream)
     return None

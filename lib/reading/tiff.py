@@ -14,27 +14,20 @@ from lib.model.notes import Note
 from lib.model.picture import ImageError, Window
 from lib.reading.failures import decoding
 from lib.reading.geotiff import stated_georeference
-from lib.reading.limits import check_size, too_large
+from lib.reading.limits import check_size
 from lib.reading.pixel_size import stated_pixel_size
 from lib.reading.pyramid import fitting_level, level_tags, series_of
 from lib.reading.raster import CAMERA_RAW, FIRST_FRAME, Raster, Tags
+from lib.reading.readers import Reader
 from lib.reading.resolution import dots_per_inch
 from lib.reading.tiff_pieces import piece_shape, read_samples
 from lib.reading.tiff_samples import bits_in, channels_meaning, check_kind, page_meaning
 
 _MOST_ARRAY_BANDS = 32  # No stack has planes so narrow.
-_SAMPLES_PER_PIXEL = 5  # CMYK with an alpha. More samples than this count as further pixels.
 
 
-class TiffImage:
-    """One plane, numbered from 1, of the full level or of the largest within a pixel `limit`.
-
-    Attributes
-    ----------
-    shape, tags : of that level
-    piece : the height and width of the least that can be decoded
-    has_gaps : whether the file has a mask or a no-data value
-    """
+class TiffImage(Reader):
+    """One plane, numbered from 1, of the full level or of the largest within a pixel `limit`."""
 
     def __init__(
         self, stream: BinaryIO, plane: int | None = None, limit: int | None = None
@@ -46,39 +39,22 @@ class TiffImage:
             _check(page)
             self._page, self.tags = page, level_tags(_stated_tags(full), full, page)
             self.shape, self.piece = (page.imagelength, page.imagewidth), piece_shape(page)
-            self._bands, self._mask = page.samplesperpixel, _mask_page(page)
+            self.samples, self._mask = page.samplesperpixel, _mask_page(page)
             self._dtype = np.dtype(np.uint8 if page.dtype == bool else page.dtype)
+            self.sample_bytes = self._dtype.itemsize
             self.has_gaps = self._mask is not None or "GDAL_NODATA" in page.tags
             self._parts: list[tuple[TiffPage | TiffFrame, int]] = []  # Pages, and slices of them.
             if (plane or 1) == 1 and (shape := _array_shape(page)):
                 self.shape = self.piece = shape[:2]
-                self._bands, self._meaning = shape[2], lambda s: Raster(s, "bands", bits_in(page))
+                self.samples, self._meaning = shape[2], lambda s: Raster(s, "bands", bits_in(page))
             else:
                 self.tags = replace(self.tags, planes=self._find_plane(plane))
-
-    @property
-    def pixel_bytes(self) -> int:
-        """Of a decoded pixel, which takes at least the three that it is shown in."""
-        return max(self._bands * self._dtype.itemsize, 3)
-
-    @property
-    def band_count(self) -> int:
-        """How many bands there are to choose from. A color image counts none."""
-        raster = self._meaning(np.zeros((1, 1, self._bands), self._dtype))
-        return raster.samples.shape[2] * (raster.model == "bands")
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape) * self.pixel_bytes
-
-    def fits(self, limit: int) -> bool:
-        return math.prod(self.shape) * max(self._bands / _SAMPLES_PER_PIXEL, 1) <= limit
 
     def read(self, window: Window) -> tuple[Raster, Tags]:
         if len(self._parts) == 1:
             samples = read_samples(self._parts[0][0], window, self._parts[0][1])
         elif self._parts:
-            shape = self._bands, *(part.stop - part.start for part in window)
+            shape = self.samples, *(part.stop - part.start for part in window)
             channels = np.empty(shape, self._dtype)
             for channel, (frame, depth) in zip(channels, self._parts, strict=True):
                 channel[:] = read_samples(frame, window, depth)[..., 0]
@@ -117,7 +93,7 @@ class TiffImage:
         elif planes > 1:
             notes.append(Note("plane", f"This is plane {plane} of {planes}."))
         if table is not None and (parts := _channels(page, table[index].tolist())):
-            self._parts, self._bands = parts, len(parts)
+            self._parts, self.samples = parts, len(parts)
             self._meaning = channels_meaning(page, len(parts))
             return planes
         if table is not None:
@@ -133,15 +109,6 @@ class TiffImage:
             index = 0
         self._parts, self._meaning = [(page, index)], page_meaning(page, notes)
         return planes
-
-
-def whole_tiff(stream: BinaryIO, limit: int, plane: int | None, any_level: bool) -> TiffImage:
-    """One that may be read whole."""
-    image = TiffImage(stream, plane, limit if any_level else None)
-    check_size(*image.shape[::-1], limit)
-    if not image.fits(limit):
-        raise too_large(limit, "it has too many channels or slices, and ")
-    return image
 
 
 def _full_page(stream: BinaryIO) -> TiffPage:

@@ -227,7 +227,7 @@ def test_version_1_opens_whole():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3, "colors": "anything"}, "version 3, from a newer Fewhue"),
+        ({"version": 4, "colors": "anything"}, "version 4, from a newer Fewhue"),
         ({"space": "hsv"}, "space must be"),
         ({"scale": [5, 1]}, "scale"),
         ({"max_distance": "far"}, "max_distance"),
