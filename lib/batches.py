@@ -25,6 +25,7 @@ from lib.workflow import measure_image, needs_whole
 from lib.writing.tables import csv_bytes
 
 NOT_MEASURED = "not measured"
+_NO_NUMBERS: Row = dict.fromkeys(("class", "hex", "pixels", "percent", "regions"))
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class BatchTable:
         """It ends with a row for each missing image, with the reason and no numbers."""
         missing = sorted(self.missing.items())
         more = [{"file": name, FLAG: NOT_MEASURED, "notes": why} for name, why in missing]
-        return csv_bytes(one_table(self.rows() + more))
+        return csv_bytes(one_table(self.rows() + [_NO_NUMBERS | row for row in more]))
 
     def objects_csv(self) -> bytes:
         return bytes(self._objects) or "\ufefffile,class,object\r\n".encode()

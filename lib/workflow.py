@@ -12,6 +12,7 @@ import numpy as np
 from lib.clustering.settle import Fit
 from lib.mapping.adjustment import spread_in
 from lib.mapping.analysis import Analysis
+from lib.mapping.background import with_background
 from lib.mapping.labeler import Labeler
 from lib.mapping.mapper import Mapper
 from lib.measuring.agreement import count_confusion, with_agreement
@@ -38,7 +39,6 @@ from lib.segmentation.fit import fit_classes
 from lib.segmentation.methods import METHODS
 from lib.writing.png import quick_png
 
-_FITS = {"quantize": fit_colors, "segment": fit_classes}
 # For a list of colors, which does not say. Classes go by color alone, alike in every image.
 _DEFAULT_KINDS = {"quantize": "auto", "segment": "photo"}
 
@@ -77,7 +77,14 @@ def fit_image(analysis: Analysis, settings: Settings) -> Fit:
         kind = settings.kind or given.kind or _DEFAULT_KINDS[settings.task]
         return Fit(given.updated(kind=kind), _given_record(given))
     asked = settings.for_fit()
-    return analysis.cached(("fit", asked), partial(_FITS[settings.task], analysis, asked))
+    return analysis.cached(("fit", asked), partial(_fit, analysis, asked))
+
+
+def _fit(analysis: Analysis, settings: Settings) -> Fit:
+    if settings.task == "quantize":
+        return fit_colors(analysis, settings)
+    fit = fit_classes(analysis, settings)
+    return replace(fit, palette=with_background(fit.palette, analysis.source))
 
 
 def _edited_palette(analysis: Analysis, settings: Settings, edits: Sequence[Edit]) -> Palette:
@@ -128,9 +135,9 @@ def measure_image(
         rows = with_agreement(rows, count_confusion(reduce_image(analysis, settings), reference))
     found, table, drawn, size = None, [], None, stated.pixel_size
     if objects:
-        found = Objects(labeler.strips, objects)
+        found = Objects(labeler.strips, objects, palette.background)
         table = object_rows(found, [swatch.name for swatch in palette.swatches])
-        rows = with_object_counts(rows, table)
+        rows = with_object_counts(rows, found, palette)
     if size is None and palette.pixel_size:
         side = palette.pixel_size * stated.downsample  # A palette's is that of the full image.
         size = PixelSize(side, side, palette.unit)

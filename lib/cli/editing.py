@@ -9,12 +9,13 @@ from typing import Any
 from lib.cli.common import count_argument
 from lib.cli.console import tell
 from lib.mapping.analysis import Analysis
+from lib.model.arguments import choose
 from lib.model.palette import Palette, PaletteError
 from lib.model.picture import Picture
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
 from lib.palettes import load_palette, parse_palette
-from lib.workflow import fit_image, reduce_image
+from lib.workflow import edited_fit, fit_image, reduce_image
 
 
 def add_palette_arguments(parser: Any, *, required: bool = False) -> None:
@@ -35,6 +36,11 @@ def add_palette_arguments(parser: Any, *, required: bool = False) -> None:
         help="leave colors farther than this from every class unclassified; in RGB levels for "
         "classes from `segment`, NBS for kernel-fuzzy, half a step of L* for perceptual, "
         "and about CIEDE2000 for a list of colors",
+    )
+    parser.add_argument(
+        "--background-class",
+        metavar="NAME|N|none",
+        help="the class that has no objects and no tint (default: the palette's)",
     )
 
 
@@ -76,6 +82,14 @@ def given_palette(options: argparse.Namespace) -> Palette | None:
     return palette
 
 
+def background_edits(options: argparse.Namespace, palette: Palette) -> list[Edit]:
+    if (asked := options.background_class) is None:
+        return []
+    places: dict[str, int | None] = {str(k + 1): k for k in range(len(palette))} | {"none": None}
+    places |= {swatch.name: k for k, swatch in enumerate(palette.swatches) if swatch.name}
+    return [Edit("set_background", (choose("--background-class", asked, places),))]
+
+
 def with_shared_options(options: argparse.Namespace, settings: Settings) -> Settings:
     """Add the options that `quantize` and `segment` share."""
     return replace(
@@ -89,13 +103,22 @@ def with_shared_options(options: argparse.Namespace, settings: Settings) -> Sett
 
 def reduce_picture(options: argparse.Namespace, settings: Settings, picture: Picture) -> Result:
     analysis = Analysis(picture)
-    return reduce_image(analysis, settings, list(edits(options, settings, analysis)))
+    return reduce_image(analysis, settings, edits(options, settings, analysis))
 
 
-def edits(options: argparse.Namespace, settings: Settings, analysis: Analysis) -> Iterator[Edit]:
+def edits(options: argparse.Namespace, settings: Settings, analysis: Analysis) -> list[Edit]:
+    found = list(_color_edits(options, settings, analysis))
+    if options.background_class:
+        found += background_edits(options, edited_fit(analysis, settings, found).palette)
+    return found
+
+
+def _color_edits(
+    options: argparse.Namespace, settings: Settings, analysis: Analysis
+) -> Iterator[Edit]:
     """`--merge` numbers the colors from 1, as they were before any merge."""
-    count = len(fit_image(analysis, settings).palette)
-    numbers = list(range(1, count + 1))
+    palette = fit_image(analysis, settings).palette
+    numbers = list(range(1, len(palette) + 1))
     for pair in options.merge:
         if missing := set(pair) - set(numbers):
             raise PaletteError(f"--merge: there is no color {max(missing)} to merge.")

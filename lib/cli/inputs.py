@@ -1,5 +1,7 @@
 """Finding and reading the images of a command that takes several."""
 
+import glob
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -19,10 +21,20 @@ def read_in_series(path: Path, scale: Scale | None, asked: Selection = WHOLE) ->
     return as_picture(load_image(path, scale=scale, **vars(asked)))
 
 
+def expanded(places: list[Path]) -> list[Path]:
+    """Windows leaves a pattern such as *.tif to the program. One that matches nothing stays."""
+    found: list[Path] = []
+    for place in places:
+        pattern = str(place).replace("[", "[[]")  # Windows has no such classes of letters.
+        matches = [] if os.path.exists(place) else sorted(glob.glob(pattern))
+        found += map(Path, matches or [place])
+    return found
+
+
 def find_images(places: list[Path]) -> dict[str, Path]:
     """By name, in name order. Files that share a name are called by their paths."""
     paths: list[Path] = []
-    for place in places:
+    for place in expanded(places):
         if not place.is_dir():
             paths.append(place)
             continue
@@ -30,8 +42,9 @@ def find_images(places: list[Path]) -> dict[str, Path]:
         images = [path for path in files if _is_image(path)]
         if not images:
             raise ValueError(f"{place}: the folder has no images.")
-        if skipped := len(files) - len(images):
-            tell(f"note: {place}: skipped {skipped} file{'s' * (skipped > 1)} of other kinds.")
+        if skipped := sorted(path.name for path in set(files) - set(images)):
+            count = f"{len(skipped)} file{'s' * (len(skipped) > 1)}"
+            tell(f"note: {place}: skipped {count} of other kinds: {', '.join(skipped)}")
         paths += images
     unique = {path.parent.resolve() / path.name: path for path in paths}.values()
     names = Counter(path.name for path in unique)

@@ -14,7 +14,7 @@ from lib.cli.common import (
     tell_notes,
 )
 from lib.cli.console import complain, explain, print_json, print_line, print_table, tell
-from lib.cli.editing import add_palette_arguments, given_palette
+from lib.cli.editing import add_palette_arguments, background_edits, given_palette
 from lib.cli.inputs import find_images
 from lib.cli.references import pair_references
 from lib.cli.targets import name_targets, write_target
@@ -91,6 +91,8 @@ def run(options: argparse.Namespace) -> int:
 def _palette(options: argparse.Namespace) -> Palette:
     palette = given_palette(options)
     assert palette is not None
+    for edit in background_edits(options, palette):
+        palette = palette.set_background(*edit.arguments)
     limits = Settings("segment", despeckle=options.despeckle, max_distance=options.max_distance)
     return limits.applied_to(palette)
 
@@ -116,11 +118,11 @@ def _check_files(options: argparse.Namespace, overlays: list[Path], inputs: list
 
 
 def _report(options: argparse.Namespace, table: BatchTable) -> None:
-    if rows := table.rows():
-        files = (options.output, table.areas_csv()), (options.objects, table.objects_csv())
-        write_files([(path, content) for path, content in files if path])
+    rows = table.rows()
+    files = (options.output, table.areas_csv()), (options.objects, table.objects_csv())
+    write_files([(path, content) for path, content in files if path])
     if flagged := len(table.flagged()):
-        tell(f"note: {flagged} of {len(table.images)} images have colors far from what was taught.")
+        tell(f"note: {flagged} of {len(table.images)} images are flagged, and may be wrong.")
     if options.json:
         print_json(rows)
         return

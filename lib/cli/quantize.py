@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lib.cli import editing, outputs, several
 from lib.cli.common import add_reading_arguments, colors_argument, read_picture, selection
+from lib.cli.inputs import expanded
 from lib.model.dithers import DITHERS
 from lib.model.palette import KINDS
 from lib.model.settings import DEFAULT_METHODS, Settings
@@ -78,7 +79,7 @@ def run(options: argparse.Namespace) -> int:
         dither=options.dither,
         strength=options.strength,
     )
-    options.image, *others = options.images
+    options.image, *others = expanded(options.images)
     if others or options.image.is_dir() or options.into_folder or options.format:
         return several.run(options, settings)
     outputs.check(options)

@@ -54,6 +54,6 @@ def run(options: argparse.Namespace) -> int:
         return 0
     with naming(path):
         analysis = Analysis(source)
-        fit = edited_fit(analysis, settings, list(editing.edits(options, settings, analysis)))
+        fit = edited_fit(analysis, settings, editing.edits(options, settings, analysis))
         outputs.deliver_by_strips(options, Labeler(analysis, fit.palette), fit)
     return 0

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lib.cli.console import complain, explain
 from lib.writing.atomic import write_files
+from lib.writing.folders import making_folder
 from lib.writing.names import folded
 
 
@@ -26,8 +27,8 @@ def name_targets(images: list[Path], folder: Path, extension: str) -> dict[Path,
 
 def write_target(path: Path, content: bytes) -> bool:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_files([(path, content)])
+        with making_folder(path.parent):
+            write_files([(path, content)])
     except OSError as error:
         complain(explain(error))
         return False

@@ -34,12 +34,13 @@ class Stroke:
 
 @dataclass(frozen=True)
 class PaintedClass:
-    """`mark` stays the same when other classes come and go. With no `color`, it is learned."""
+    """`mark` stays the same when other classes come and go. What is None is learned."""
 
     mark: int
     name: str = ""
     color: Color | None = None
     locked: bool = True
+    is_background: bool | None = None
 
     def __post_init__(self) -> None:
         color = self.color and as_color(self.color)
@@ -104,6 +105,10 @@ class Painting:
     def lock(self, mark: int, locked: bool = True) -> "Painting":
         return self._with(mark, locked=locked)
 
+    def set_background(self, mark: int | None) -> "Painting":
+        classes = (replace(old, is_background=old.mark == mark) for old in self.classes)
+        return replace(self, classes=tuple(classes))
+
     def merge(self, mark: int, other: int) -> "Painting":
         """Give the strokes of `other` to `mark`."""
         return Painting(
@@ -122,7 +127,11 @@ class Painting:
             replace(old, name=new.title, color=new.color or old.color, locked=new.locked)
             for old, new in zip(palette.swatches, map(classes.__getitem__, marks), strict=True)
         )
-        return replace(palette, swatches=tuple(swatches))
+        palette = replace(palette, swatches=tuple(swatches))
+        if all(entry.is_background is None for entry in self.classes):
+            return palette
+        chosen = (place for place, mark in enumerate(marks) if classes[mark].is_background)
+        return palette.set_background(next(chosen, None))
 
     def _with(self, mark: int, **changes: Any) -> "Painting":
         classes = (replace(old, **changes) if old.mark == mark else old for old in self.classes)

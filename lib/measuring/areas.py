@@ -10,12 +10,13 @@ from lib.model.pixel_size import PixelSize
 
 UNCLASSIFIED = "unclassified"
 CLIPPED = "clipped_percent"
+TOO_SMALL = "regions_too_small"
 # Programs read the table by position too, so a new column goes at the end.
 _COLUMNS = (
     *("file", "class", "hex", "pixels", "percent", "regions", "mean_region_pixels"),
     *("area", "mean_region_area", "area_unit", CLIPPED),
     *("objects", "drift", "flag", "pixel_size", "pixel_height", "unit", "notes"),
-    *("reference_pixels", "dice", "area_error_percent"),
+    *("reference_pixels", "dice", "area_error_percent", TOO_SMALL),
 )
 
 Row = dict[str, Any]

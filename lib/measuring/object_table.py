@@ -1,13 +1,12 @@
 """The table with a row for each object."""
 
-from collections import Counter
-
 import numpy as np
 
-from lib.measuring.areas import Row
+from lib.measuring.areas import TOO_SMALL, Row
 from lib.measuring.objects import Objects
 from lib.measuring.shapes import shape_columns
 from lib.model.arguments import check_range
+from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.pixel_size import PIXEL_SIZE_RANGE
 
@@ -40,15 +39,15 @@ def with_class_names(objects: list[Row], names: list[str]) -> list[Row]:
     ]
 
 
-def with_object_counts(areas: list[Row], objects: list[Row]) -> list[Row]:
-    """One image's table of areas, with the number of each class's objects after its regions."""
-    counts = Counter(row["class_number"] for row in objects)
-    counted = []
-    for number, row in enumerate(areas, 1):
-        cells = list(row.items())
-        cells.insert(list(row).index("regions") + 1, ("objects", counts[number]))
-        counted.append(dict(cells))
-    return counted
+def with_object_counts(areas: list[Row], objects: Objects, palette: Palette) -> list[Row]:
+    """One image's table of areas, with the objects of each class but the background."""
+    counts = np.bincount(objects.classes, minlength=len(palette))
+    return [
+        row | {"objects": int(counts[k]), TOO_SMALL: int(objects.too_small[k])}
+        if k < len(palette) and k != palette.background
+        else row | {"objects": None, TOO_SMALL: None}
+        for k, row in enumerate(areas)
+    ]
 
 
 def with_object_sizes(objects: list[Row], pixel_size: float, unit: str) -> list[Row]:

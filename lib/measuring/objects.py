@@ -5,6 +5,7 @@ regions, and to measure the objects. No region is held as pixels, only as points
 it is cut on.
 """
 
+import math
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ Strips = Callable[[bool], Iterable[Strip]]  # The same at each call; with True, 
 
 MAX_LEAST_SIZE = 10**9
 _SPECK_SHARE = 0.1  # Of the typical area.
+_LEAST_SHAPE = 20  # Fewer pixels show no shape, and so are no sign of a smaller kind of object.
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,13 @@ def typical_radius(areas: np.ndarray) -> float:
     """That of a disk with the median area of a class's regions, specks aside.
 
     A speck is far smaller than the region that holds the class's middle pixel, in order of size.
+    The largest tenth of the regions count for no more than the next, since they may be clumps.
     """
     if not len(areas):
         return 0.0
     areas = np.sort(areas)
+    if (count := np.count_nonzero(areas >= _LEAST_SHAPE)) >= 3:
+        areas = np.minimum(areas, areas[-1 - math.ceil(count / 10)])
     covered = np.cumsum(areas)
     middle = areas[np.searchsorted(covered, covered[-1] / 2)]
     return float(np.sqrt(np.median(areas[areas >= _SPECK_SHARE * middle]) / np.pi))
@@ -99,15 +104,20 @@ class Objects:
     ----------
     classes, numbers : each one's class from 0, and its number within the class from 1
     sums, touches_border : each one's sums for `shape_columns`, and whether it is on the border
+    too_small : for each class, the regions that were left out for their size
     """
 
-    def __init__(self, strips: Strips, options: ObjectOptions) -> None:
+    def __init__(
+        self, strips: Strips, options: ObjectOptions, background: int | None = None
+    ) -> None:
         self._strips, self._regions = strips, (regions := find_regions(strips(False)))
         radii = np.zeros(MAX_COLORS)
         for index in np.unique(regions.classes):
             radii[index] = typical_radius(regions.areas[regions.classes == index])
         least = np.array([max(options.least_pixels(radius), 1) for radius in radii.tolist()])
         is_kept = regions.areas >= least[regions.classes]
+        self.too_small = np.bincount(regions.classes[~is_kept], minlength=MAX_COLORS)
+        is_kept &= regions.classes != (-1 if background is None else background)
         sides = (regions.boxes[:, 2:] - regions.boxes[:, :2]).astype(np.int64)
         may_cut = is_kept & may_be_cut(regions.areas, sides.prod(axis=1)) & options.cut
         self._cuts = _cut(strips(False), regions, may_cut, radii) if may_cut.any() else {}
@@ -124,7 +134,9 @@ class Objects:
 
     @classmethod
     def of(cls, result: Result, options: ObjectOptions) -> "Objects":
-        return cls(lambda _: [Strip(result.labeling, result.picture)], options)
+        return cls(
+            lambda _: [Strip(result.labeling, result.picture)], options, result.model.background
+        )
 
     def map(self, shape: tuple[int, int]) -> ObjectMap:
         by_part, serials = np.zeros(self._counts.sum() + 1, np.int32), np.empty(shape, np.int32)

@@ -25,13 +25,16 @@ def original(picture: Picture, window: Window) -> Image.Image:
 def overlay(
     picture: Picture, result: Result, window: Window, colors: np.ndarray | None = None
 ) -> Image.Image:
-    """The picture, with each class laid over it in translucent `colors` or `overlay_colors`."""
+    """The picture, under each class but the background, in `colors` or `overlay_colors`."""
     pixels = np.array(original(picture, window))
     colors = overlay_colors(result) if colors is None else colors
     tints = Image.fromarray(relabel(result.labels[window], colors))
     blend = np.asarray(Image.blend(Image.fromarray(pixels[..., :3]), tints, OVERLAY_OPACITY))
-    in_class = True if result.mask is None else result.mask[window][..., None]
-    np.copyto(pixels[..., :3], blend, where=in_class)
+    background = result.model.background
+    is_tinted = result.labels[window] != (-1 if background is None else background)
+    if result.mask is not None:
+        is_tinted &= result.mask[window]
+    np.copyto(pixels[..., :3], blend, where=is_tinted[..., None])
     return Image.fromarray(pixels)
 
 

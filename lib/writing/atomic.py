@@ -67,6 +67,11 @@ def check_replaceable(path: Path) -> None:
     # For root, `access` always says yes.
     if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "The file is write-protected.", str(path))
+    try:
+        path.open("r+b").close()
+    except PermissionError:  # Windows lets no one replace a file that Excel holds open.
+        reason = "Another program has the file open. Close it there."
+        raise PermissionError(errno.EACCES, reason, str(path)) from None
 
 
 def _move_in(drafts: dict[Path, Path], remove: Sequence[Path]) -> None:

@@ -15,7 +15,7 @@ _PATIENCE_SECONDS = 60
 
 @contextmanager
 def holding_folder(folder: Path) -> Iterator[None]:
-    """Make the folder and keep other writers waiting. A failure removes the folders made."""
+    """Make the folder and keep other writers waiting."""
     import filelock  # noqa: PLC0415 (It is slow to import.)
 
     try:
@@ -23,8 +23,15 @@ def holding_folder(folder: Path) -> Iterator[None]:
     except filelock.Timeout:
         reason = "Another program keeps this folder locked."
         raise TimeoutError(errno.ETIMEDOUT, reason, str(folder)) from None
-    with unwinding_on_termination(), held:
-        missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    with held, making_folder(folder):
+        yield
+
+
+@contextmanager
+def making_folder(folder: Path) -> Iterator[None]:
+    """A failure in the block removes the folders that were made for it."""
+    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    with unwinding_on_termination():
         try:
             folder.mkdir(parents=True, exist_ok=True)
             yield

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lib.measuring.areas import CLIPPED, Row
+from lib.measuring.areas import CLIPPED, TOO_SMALL, Row
 from lib.measuring.drift import FLAG
 from lib.model.palette import as_color
 from lib.ui.widgets.table import Labeled
@@ -14,11 +14,11 @@ def area_columns(rows: list[Row]) -> dict[str, list[Any]]:
     """Columns for `show_table`. One that says nothing is left out."""
 
     def column(name: str, spelling: str) -> list[str]:
-        return [format(row[name], spelling) for row in rows]
+        return ["" if row[name] is None else format(row[name], spelling) for row in rows]
 
     columns: dict[str, list[Any]] = {"File": column("file", "")}
     if any(row[FLAG] for row in rows):
-        columns["Flag"] = ["⚠ Far colors" * bool(row[FLAG]) for row in rows]
+        columns["Flag"] = [row[FLAG] and f"⚠ {row[FLAG]}" for row in rows]
     columns |= {
         "Class": [
             Labeled(np.array(as_color(row["hex"])), row["class"]) if row["hex"] else row["class"]
@@ -29,6 +29,7 @@ def area_columns(rows: list[Row]) -> dict[str, list[Any]]:
     }
     if "objects" in rows[0]:
         columns["Objects"] = column("objects", ",")
+        columns["Too small"] = column(TOO_SMALL, ",")
     columns["Regions"] = column("regions", ",")
     columns["Mean region (pixels)"] = column("mean_region_pixels", ",.1f")
     # Files may state their pixel sizes in different units, or not at all.

@@ -65,6 +65,7 @@ def show_editor(workspace: Workspace, tints: np.ndarray | None = None) -> None:
         "swatches": _swatches(workspace.shown.value()),
         "tints": [] if tints is None else [to_hex(tint) for tint in tints],
         "noun": workspace.noun,
+        "background": workspace.palette.background,
         "selected": history.selected,
         "isolated": history.isolated,
         "canRefit": not history.is_painted,

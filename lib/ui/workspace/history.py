@@ -117,7 +117,7 @@ class History:
         if self.settings is None:
             return
         if self.is_painted:
-            count = 2 if edit.action == "merge" else 1
+            count = {"merge": 2, "set_background": edit.arguments != (None,)}.get(edit.action, 1)
             marks = [mark for at in edit.arguments[:count] for mark in self.marks[at : at + 1]]
             if len(marks) == count:
                 self.paint(edit.action, *marks, *edit.arguments[count:])

@@ -117,6 +117,8 @@ function start(root) {
     find("undo").disabled = !data.canUndo && !pending.length && !typing.size;
     find("undo").title = find("undo").disabled ? "Nothing has been changed yet" : "";
     find("redo").disabled = !data.canRedo;
+    find("background").hidden = data.noun === "color";
+    find("background").ariaPressed = data.background === selected;
     find("redo").title = data.canRedo ? "Redo" : "Nothing has been undone";
   }
 
@@ -147,6 +149,8 @@ function start(root) {
   find("copy").onclick = () => copy(data.swatches[selected].hex);
   find("lock").onclick = () => edit("lock", !data.swatches[selected].locked);
   find("isolate").onclick = () => isolate(data.isolated === null ? selected : null);
+  find("background").onclick = () =>
+    act("set_background", data.background === selected ? null : selected);
   find("refit").onclick = () => act("refit");
   find("undo").onclick = () => act("undo");
   find("redo").onclick = () => act("redo");
