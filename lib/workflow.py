@@ -10,7 +10,6 @@ from functools import partial
 import numpy as np
 
 from lib.clustering.settle import Fit
-from lib.mapping.adjustment import spread_in
 from lib.mapping.analysis import Analysis
 from lib.mapping.background import with_background
 from lib.mapping.labeler import Labeler
@@ -129,8 +128,7 @@ def measure_image(
     palette = edited_fit(analysis, settings).palette
     labeler = Labeler(analysis, palette, sampled=palette.spread is not None)
     totals, seen = Totals.of(labeler), labeler.seen
-    spread = None if seen.sample is None else spread_in(seen.sample, palette)
-    rows = with_drift(area_rows(palette, totals, seen.clipped), palette, spread)
+    rows = with_drift(area_rows(palette, totals, seen.clipped), palette, seen.sample)
     if reference is not None:
         rows = with_agreement(rows, count_confusion(reduce_image(analysis, settings), reference))
     found, table, drawn, size = None, [], None, stated.pixel_size

@@ -17,6 +17,7 @@ from lib.mapping.adjustment import Adjustment, refit_centers, spread_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper, despeckled
 from lib.model.arguments import check_option
+from lib.model.notes import Note
 from lib.model.palette import ADJUSTMENTS, Palette, Swatch
 from lib.model.picture import Picture
 from lib.runtime.progress import report
@@ -25,6 +26,7 @@ ADJUSTMENT_CHOICES = "auto", *ADJUSTMENTS
 _GAMUT_COLORS = 8
 _MOST_FOLDS = 8  # More images than this are left out in groups.
 _SPECK_SIZES = 0, 4, 16, 64, 256
+_LEAST_DICE = 0.5  # Under this, a class's pixels are more often wrong than right.
 _LEAST_GAIN = 0.002  # In mean Dice. For less, an adjustment or a speck size is not worth having.
 # White balance and refitting assume much of the next image, and fail badly where that is wrong. So
 # they must gain by more than chance would give them on a few images.
@@ -40,16 +42,34 @@ class Learned:
     accuracy : each class's Dice on left-out marks, from 0 to 1; None if it has too few to tell
     left_out : "images", or "blocks" of marks when some class is marked in only one image
     trials : the mean Dice on left-out images of each adjustment that was tried
+    area_errors : each class's mean error of area on left-out marks, in percent, without its sign
+    confused_with : for each class, the one with which it trades most left-out pixels
     """
 
     palette: Palette
     accuracy: tuple[float | None, ...]
     left_out: str
     trials: dict[str, float]
+    area_errors: tuple[float | None, ...]
+    confused_with: tuple[int, ...]
 
     @property
     def adjustment(self) -> str:
         return self.palette.adjustment
+
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        """One for each class that cannot be told from another, by the palette's present names."""
+        names = [s.name or f"class {k}" for k, s in enumerate(self.palette.swatches, 1)]
+        return tuple(
+            Note(
+                "classes-alike",
+                f"“{name}” cannot be told apart from “{names[other]}”: its Dice on left-out marks "
+                f"is {dice:.2f}. Do not trust its areas. Check the marks, or add more.",
+            )
+            for name, dice, other in zip(names, self.accuracy, self.confused_with, strict=True)
+            if dice is not None and dice < _LEAST_DICE
+        )
 
 
 def learn(
@@ -71,19 +91,27 @@ def learn(
 
     report("Learning classes")
     tried = ADJUSTMENTS if adjustment == "auto" else (adjustment,)
-    scores = {name: _left_out_dice(kept, count, name, "images") for name in tried if len(kept) > 1}
+    tests = {name: _left_out(kept, count, name, "images") for name in tried if len(kept) > 1}
+    scores = {name: _dice(confusions) for name, confusions in tests.items()}
     scores = {name: folds for name, folds in scores.items() if not np.isnan(folds).all()}
     trials = {name: float(np.nanmean(folds)) for name, folds in scores.items()}
     if adjustment == "auto":
         adjustment = _best_adjustment(scores)
-    left_out, dice = "images", _mean(scores[adjustment]) if scores else None
-    if dice is None or np.isnan(dice).any():
-        left_out, dice = "blocks", _mean(_left_out_dice(kept, count, adjustment, "blocks"))
+    if scores and not np.isnan(_mean(scores[adjustment])).any():
+        left_out, confusions = "images", tests[adjustment]
+    else:
+        left_out, confusions = "blocks", _left_out(kept, count, adjustment, "blocks")
 
     palette = _fit_palette(kept, names, adjustment)
     size = _speck_size(kept, palette) if despeckle is None else despeckle
-    accuracy = tuple(None if np.isnan(value) else float(value) for value in dice)
-    return Learned(replace(palette, despeckle=size), accuracy, left_out, trials)
+    palette = replace(palette, despeckle=size).set_background(_background(kept, palette))
+    accuracy, errors = (
+        tuple(None if np.isnan(value) else float(value) for value in _mean(score(confusions)))
+        for score in (_dice, _area_error)
+    )
+    traded = confusions.sum(axis=0) + confusions.sum(axis=0).T
+    np.fill_diagonal(traded, -1)
+    return Learned(palette, accuracy, left_out, trials, errors, tuple(traded.argmax(1).tolist()))
 
 
 def _class_names(examples: list[Example], names: Sequence[str] | None) -> list[str]:
@@ -150,10 +178,8 @@ def _fit_palette(examples: list[Example], names: list[str], adjustment: str) -> 
     )
 
 
-def _left_out_dice(
-    examples: list[Example], count: int, adjustment: str, left_out: str
-) -> np.ndarray:
-    """Dice by (fold, class); NaN where the fold does not both teach and test the class."""
+def _left_out(examples: list[Example], count: int, adjustment: str, left_out: str) -> np.ndarray:
+    """Pixels by (fold, marked class, given class). A fold tests only classes that it teaches."""
     folds = min(len(examples), _MOST_FOLDS) if left_out == "images" else BLOCKS
 
     def in_folds(marks: Iterable[Blocks]) -> list[tuple[int, Example, int, Points]]:
@@ -165,21 +191,20 @@ def _left_out_dice(
 
     adjusted = [example.adjusted(adjustment) for example in examples]
     parts, weighted = in_folds(adjusted), in_folds(map(tempered, adjusted))
-    scores = np.full((folds, count), np.nan)
+    confusions = np.zeros((folds, count, count))
     for fold in range(folds):
         taught = _by_class(((index, p) for own, _, index, p in weighted if own != fold), count)
         if sum(len(points) > 0 for points in taught) < 2:
             continue
         centers, owners = fit_prototypes(taught)
-        confusion, refitted = np.zeros((count, count)), {}
+        confusion, refitted = confusions[fold], {}
         for own, example, index, points in parts:
             if own == fold and len(taught[index]):
                 if adjustment == "refit" and example not in refitted:
                     refitted[example] = refit_centers(example.colors, centers, owners)
                 pixels = assign(points, refitted.get(example, centers)).weights
                 confusion[index] += np.bincount(owners, pixels, count)
-        scores[fold] = _dice(confusion)
-    return scores
+    return confusions
 
 
 def _best_adjustment(scores: dict[str, np.ndarray]) -> str:
@@ -201,20 +226,39 @@ def _mean(scores: np.ndarray) -> np.ndarray:
 
 def _dice(confusion: np.ndarray) -> np.ndarray:
     """From pixels by (marked class, given class). NaN for a class with no marks."""
-    marked, given = confusion.sum(axis=1), confusion.sum(axis=0)
-    return 2 * confusion.diagonal() / np.where(marked, marked + given, np.nan)
+    marked, given = confusion.sum(axis=-1), confusion.sum(axis=-2)
+    return 2 * confusion.diagonal(0, -2, -1) / np.where(marked, marked + given, np.nan)
+
+
+def _area_error(confusion: np.ndarray) -> np.ndarray:
+    marked, given = confusion.sum(axis=-1), confusion.sum(axis=-2)
+    return 100 * np.abs(given - marked) / np.where(marked, marked, np.nan)
+
+
+def _adjustment_for(example: Example, palette: Palette) -> Adjustment:
+    ready = replace(palette, adjustment="none")
+    if palette.adjustment == "refit":
+        centers, owners = palette.centers()
+        ready = ready.with_centers(refit_centers(example.colors, centers.astype(float), owners))
+    return Adjustment(ready, example.curves[palette.adjustment])
+
+
+def _background(examples: list[Example], palette: Palette) -> int | None:
+    """The class that is given most of the images' border. Strokes seldom reach that far."""
+    shares = np.zeros(len(palette))
+    for example in examples:
+        if len(example.border):
+            mapper = Mapper(palette, _adjustment_for(example, palette))
+            labels = mapper.label(Analysis(Picture(example.border[None]))).labels[0]
+            shares += np.bincount(labels, minlength=len(palette)) / len(labels)
+    return int(shares.argmax()) if shares.any() else None
 
 
 def _speck_size(examples: list[Example], palette: Palette) -> int:
     """The smallest size that mends about as many marked pixels as any does."""
-    count, (centers, owners) = len(palette), palette.centers()
-    scores = np.zeros(len(_SPECK_SIZES))
+    count, scores = len(palette), np.zeros(len(_SPECK_SIZES))
     for example in examples:
-        ready = replace(palette, adjustment="none")
-        if palette.adjustment == "refit":
-            ready = ready.with_centers(refit_centers(example.colors, centers.astype(float), owners))
-        adjustment = Adjustment(ready, example.curves[palette.adjustment])
-        labeling = Mapper(palette, adjustment).label(Analysis(example.patch))
+        labeling = Mapper(palette, _adjustment_for(example, palette)).label(Analysis(example.patch))
         is_marked = example.marks > 0
         marked = example.marks[is_marked].astype(np.intp) - 1
         for place, size in enumerate(_SPECK_SIZES):

@@ -32,6 +32,7 @@ class BandValues:
     blocks: dict[tuple[int, int], np.ndarray]
     whole: np.ndarray
     patch: np.ndarray
+    border: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +43,14 @@ class Example:
     ----------
     blocks : the colors under the marks, by (class from 0, block)
     colors : those of the whole image
+    border : (N, 3), those of its outermost pixels that are not transparent
     curves : the whole image's, for each adjustment
     patch, marks : the part of the image with most marks, for trying speck sizes
     """
 
     blocks: Blocks
     colors: Points
+    border: np.ndarray
     curves: dict[str, np.ndarray | None]
     patch: Picture
     marks: np.ndarray
@@ -75,10 +78,11 @@ class Example:
         values = None
         if samples is not None:
             whole = band_sample(samples, picture.solid()).astype(samples.dtype)
-            values = BandValues(marked, whole, samples[window].copy())
+            values = BandValues(marked, whole, samples[window].copy(), _border(samples, picture))
         return cls(
             blocks,
             Points.of(*summary(counts), RGB),
+            _border(picture.rgb, picture),
             {name: find_curves(name, counts) for name in ADJUSTMENTS},
             Picture(patch.rgb.copy(), None if patch.alpha is None else patch.alpha.copy()),
             marks[window].copy(),
@@ -96,6 +100,7 @@ class Example:
                 for key, values in own.blocks.items()
             },
             colors=Points.of(*summary(counts), RGB),
+            border=mixed(own.border[:, None], projection)[0][:, 0],
             curves={name: find_curves(name, counts) for name in ADJUSTMENTS},
             patch=replace(self.patch, rgb=mixed(own.patch, projection)[0]),
             projection=projection,
@@ -145,6 +150,14 @@ def on_one_projection(examples: Iterable[Example]) -> list[Example]:
             projections[0],
         )
         return [e.through(projection, own) for e, own in zip(kept, stored(), strict=True)]
+
+
+def _border(values: np.ndarray, picture: Picture) -> np.ndarray:
+    def ring(plane: np.ndarray) -> np.ndarray:
+        return np.concatenate([plane[0], plane[-1], plane[1:-1, 0], plane[1:-1, -1]])
+
+    solid = picture.solid()
+    return ring(values) if solid is None else ring(values)[ring(solid)]
 
 
 def _points(rgb: np.ndarray) -> Points:

@@ -123,6 +123,8 @@ def describe_learning(taught: Taught, asked: str) -> None:
     if (learned := taught.learned) is None:
         st.caption("Paint examples of at least two classes. The background is a class too.")
         return
+    for warning in learned.warnings:
+        st.warning(escaped(warning), icon=":material/warning:")
     parts = "each image" if learned.left_out == "images" else "a part of the marks"
     who = "Fewhue's choice" if learned.trials else "choosing needs two marked images"
     st.caption(
@@ -130,6 +132,13 @@ def describe_learning(taught: Taught, asked: str) -> None:
         f"**{ADJUSTMENT.options[learned.adjustment].lower()}** "
         f"({who if asked == 'auto' else 'your choice'})."
     )
+    errors = [
+        f"{swatch.name} {error:.0f}%"
+        for swatch, error in zip(learned.palette.swatches, learned.area_errors, strict=True)
+        if error is not None
+    ]
+    if errors:
+        st.caption(escaped(f"Error of area on left-out marks: {', '.join(errors)}."))
 
 
 def describe_trials(taught: Taught) -> None:
