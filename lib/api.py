@@ -1,6 +1,7 @@
 """The public functions that work on images. Each is a short composition over the workflow."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from lib.batches import Measurer
 from lib.learning.classes import learn
+from lib.learning.legend import LegendLike
 from lib.learning.marks import Marks, MarksLike
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import despeckled
@@ -164,6 +166,8 @@ def learn_classes(
     marks: Iterable[MarksLike],
     names: Sequence[str] | None = None,
     *,
+    background: bool = False,
+    legend: LegendLike | None = None,
     adjustment: str = "auto",
     despeckle: int | None = None,
     pixel_size: float | None = None,
@@ -175,9 +179,13 @@ def learn_classes(
     ----------
     images : iterable of images or paths
     marks : iterable of (H, W) arrays, images or paths
-        One for each image. 0 is unmarked, and mark k becomes entry k - 1. Painted colors become
-        entries in the order of the rainbow.
+        One for each image. 0 is unmarked, and the numbers in use become entries in rising order.
+        Painted colors do in the order of the rainbow. docs/marks.md has the rule.
     names : list of str, optional
+    background : bool
+        Whether all that is unmarked is the first class, and the palette's background.
+    legend : str or dict, optional
+        What each mark means, such as "0=ignore,1-255=cell" or {0: "ground", "*": "cell"}.
     adjustment : str
         What is done for each image: "none", "white-balance", "levels" or "refit". "auto" takes
         the one that does best on each marked image when it is left out.
@@ -191,6 +199,11 @@ def learn_classes(
     Palette
         For `apply_palette` and `measure`.
 
+    Warns
+    -----
+    UserWarning
+        If classes cannot be told apart.
+
     Examples
     --------
     >>> import numpy as np
@@ -201,11 +214,18 @@ def learn_classes(
     """
     if any(isinstance(each, str) or not isinstance(each, Iterable) for each in (images, marks)):
         raise ValueError("images and marks must be lists, even if there is only one of each.")
-    numbered = Marks(marks)
+    numbered = Marks(marks, background, legend)
     if isinstance(images, Sized) and len(images) != len(numbered):
         raise ValueError(f"There are {len(images)} images, but marks for {len(numbered)}.")
-    learned = learn(zip(read_series(images), numbered, strict=True), names, adjustment, despeckle)
-    return replace(learned.palette, pixel_size=pixel_size, unit=unit)
+    examples = (
+        (picture, numbered.of(index, picture.georeference))
+        for picture, index in zip(read_series(images), range(len(numbered)), strict=True)
+    )
+    learned = learn(examples, numbered.class_names(names), adjustment, despeckle)
+    for warning in learned.warnings:
+        warnings.warn(warning, stacklevel=2)
+    palette = learned.palette.set_background(0) if background else learned.palette
+    return replace(palette, pixel_size=pixel_size, unit=unit)
 
 
 def palette_of(result: Result) -> Palette:

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from lib.cli.common import add_reading_arguments, check_outputs, selection, tell_notes
-from lib.cli.console import print_json, print_line, print_table
+from lib.cli.console import print_json, print_line, print_table, tell
 from lib.cli.inputs import read_in_series
 from lib.learning.classes import ADJUSTMENT_CHOICES, learn
 from lib.learning.examples import Example
+from lib.learning.mark_codes import listed
 from lib.learning.marks import Marks
 from lib.model.palette import DEFAULT_UNIT
 from lib.model.picture import ImageError
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--save-palette", type=Path, metavar="JSON", required=True, help="the file to write")
     add("--names", metavar="A,B", help="of the classes, in order, with commas between them")
     add("--background", action="store_true", help="take all that is unmarked as the first class")
+    add("--classes", metavar="LEGEND", help='what each mark means, as in "0=ignore,1-255=cell"')
     add(
         "--adjustment",
         choices=ADJUSTMENT_CHOICES,
@@ -49,24 +51,44 @@ def run(options: argparse.Namespace) -> int:
     if options.save_palette.suffix.lower() != ".json":
         raise ValueError("--save-palette must end in .json, the one format that holds classes.")
     check_outputs([options.save_palette], options.files)
-    marks = Marks(options.files[1::2], options.background)
-    names = options.names.split(",") if options.names else None
+    marks = Marks(options.files[1::2], options.background, options.classes)
+    names = marks.class_names(options.names.split(",") if options.names else None)
     learned = learn(_examples(options, marks), names, options.adjustment, options.despeckle)
     palette = replace(learned.palette, pixel_size=options.pixel_size, unit=options.unit)
+    palette = palette.set_background(0) if options.background else palette
     save_palette(palette, options.save_palette)
 
     rows = [
-        {"class": index + 1, "mark": marks.titles[index], "name": swatch.name, "dice": dice}
+        {"class": index + 1, "mark": marks.titles[index], "name": swatch.name}
+        | {
+            "pixels": marks.pixels[index],
+            "dice": dice,
+            "area_error_percent": learned.area_errors[index],
+        }
         for index, (swatch, dice) in enumerate(zip(palette.swatches, learned.accuracy, strict=True))
     ]
+    for warning in learned.warnings:
+        tell(f"warning: {warning}")
+    ignored = {"mark": listed(marks.ignored), "pixels": marks.ignored.total()}
     if options.json:
         choices = {"adjustment": palette.adjustment, "despeckle": palette.despeckle}
         print_json(
-            choices | {"left_out": learned.left_out, "trials": learned.trials, "classes": rows}
+            choices
+            | {
+                "left_out": learned.left_out,
+                "trials": learned.trials,
+                "classes": rows,
+                "ignored": ignored,
+            }
         )
         return 0
-    print_table([row | {"dice": "too few marks"} if row["dice"] is None else row for row in rows])
+    print_table(
+        [{key: "too few marks" if v is None else v for key, v in row.items()} for row in rows]
+    )
+    if marks.ignored:
+        print_line(f"In no class: {ignored['mark']} ({ignored['pixels']} pixels)")
     print_line(f"Dice is the accuracy on left-out {learned.left_out}, from 0 to 1.")
+    print_line("The area error is on the same marks, without its sign.")
     trials = ", ".join(f"{name} {dice:.3f}" for name, dice in learned.trials.items())
     print_line(f"Adjustment: {palette.adjustment}" + (f" (mean Dice: {trials})" if trials else ""))
     print_line(f"Speck size: {palette.despeckle} pixels")
@@ -77,10 +99,11 @@ def _examples(options: argparse.Namespace, marks: Marks) -> Iterator[Example]:
     images = options.files[::2]
     read = partial(read_in_series, asked=selection(options))
     pictures = on_one_scale(images, read, options.scale and tuple(options.scale))
-    for path, picture, own in zip(images, pictures, marks, strict=True):
+    for index, (path, picture) in enumerate(zip(images, pictures, strict=True)):
         if isinstance(picture, Exception):
             raise ImageError(f"{path}: {picture}")
         tell_notes(path.name, picture.notes)
+        own = marks.of(index, picture.georeference)
         try:
             yield Example.of(picture, own)
         except ValueError as error:

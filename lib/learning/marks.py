@@ -1,45 +1,97 @@
-"""Reading masks and strokes. Their values are names, so they are never scaled or color-managed."""
+"""Which class each number or color of masks and strokes is. docs/marks.md states the rule."""
 
-import colorsys
 import os
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageOps
+from PIL import Image
 
+from lib.learning.legend import Legend, LegendLike
+from lib.learning.mark_codes import (
+    BLACK,
+    CLEAR,
+    COLOR,
+    NO_DATA,
+    SMALL,
+    WHITE,
+    codes_of,
+    color_codes,
+    in_order,
+    is_color,
+    listed,
+    title,
+)
+from lib.learning.mark_shapes import numbers_objects, pixel_counts, strays
+from lib.model.georeference import Georeference
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError
-from lib.reading.load import load_stored
+from lib.reading.stored import Stored, read_stored
 
 MarksLike = ArrayLike | Image.Image | str | os.PathLike[str]
 
-# A pixel's code is its 24-bit color, and the number n counts as the gray (n, n, n).
-_UNMARKED, _GRAY, _WHITE = -1, 0x010101, 0xFFFFFF
-_FEW = 16  # More colors than this come from a soft brush. Higher numbers are gray levels or codes.
-_LEAST_SOLID = 0.25  # The share of painted pixels that lie in a brush's own color, at the least.
+_MOSTLY = 0.75  # White that covers this much may be the paper, even among grays.
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """What one file holds. `marks` are its codes without no-data and strays."""
+
+    counts: dict[int, int]
+    marks: set[int]
+    has_objects: bool
+
+    @classmethod
+    def of(cls, codes: np.ndarray) -> "_Survey":
+        counts = pixel_counts(codes)
+        marks = counts.keys() - strays(codes, counts) - {NO_DATA}
+        return cls(counts, marks, numbers_objects(codes, marks))
+
+    @property
+    def has_colors(self) -> bool:
+        return any(map(is_color, self.marks))
+
+    @property
+    def blank(self) -> int | None:
+        """The code of what is unmarked."""
+        choices = (CLEAR, BLACK, WHITE) if self.has_colors else (CLEAR, BLACK)
+        return next((code for code in choices if code in self.marks), None)
 
 
 class Marks:
     """The marks of several images, in which a number or a color means the same class throughout.
 
-    With `background`, what is unmarked is the first class. `titles` has each class's mark.
+    With `background`, what is unmarked is the first class. A `legend` says what each mark means.
+
+    Attributes
+    ----------
+    titles, names, pixels : each class's marks, its name in the legend, and its count in all files
+    ignored : the pixels of each code that is in no class
     """
 
-    def __init__(self, sources: Iterable[MarksLike], background: bool = False) -> None:
+    def __init__(
+        self,
+        sources: Iterable[MarksLike],
+        background: bool = False,
+        legend: LegendLike | None = None,
+    ) -> None:
         self._sources = list(sources)
-        found = {int(code) for source in self._sources for code in np.unique(_codes(source))}
-        codes = sorted(found - {_UNMARKED}, key=_order)
-        if codes and all(code % _GRAY == 0 and 0 < code <= _FEW * _GRAY for code in codes):
-            codes = list(range(_GRAY, codes[-1] + 1, _GRAY))  # Mark k is class k, gap or no gap.
-        self._classes = [_UNMARKED] * background + codes
-        if len(self._classes) > MAX_COLORS:
-            raise ImageError(f"The marks have over {MAX_COLORS} colors. Use one for each class.")
-        self.titles = [
-            f"#{code:06x}" if max(code, 0) % _GRAY else str(max(code, 0) // _GRAY)
-            for code in self._classes
-        ]
+        given = None if legend is None else Legend.of(legend)
+        self._by_color, surveys = _surveyed(self._sources, given)
+        if given is None:
+            self._classes, self.names = _by_rule(surveys, background)
+        else:
+            self._classes, self.names = _by_legend(surveys, background, given)
+        held = [Counter[int]() for _ in range(len(self.names) + 1)]
+        for survey in surveys:
+            for code, count in survey.counts.items():
+                held[self._classes.get(code, 0)][code] += count
+        self.ignored = held[0]
+        self.titles = [listed(codes) for codes in held[1:]]
+        self.pixels = [codes.total() for codes in held[1:]]
 
     def __len__(self) -> int:
         return len(self._sources)
@@ -48,78 +100,155 @@ class Marks:
         """(H, W) class numbers from 1, and 0 for unmarked. Files are read again, one at a time."""
         return map(self.read, self._sources)
 
-    def read(self, source: MarksLike) -> np.ndarray:
-        """The marks of one of the sources."""
-        codes = _codes(source)
-        marks = np.zeros(codes.shape, np.uint16)
-        for number, code in enumerate(self._classes, 1):
-            marks[codes == code] = number
-        return marks
+    def of(self, index: int, scene: Georeference | None) -> np.ndarray:
+        return self.read(self._sources[index], scene)
+
+    def read(self, source: MarksLike, scene: Georeference | None = None) -> np.ndarray:
+        """The marks of one of the sources. If they are on a map, they must lie at `scene`."""
+        with _named(source):
+            stored = _stored(source)
+            codes = codes_of(stored, self._by_color)
+            # LIES
+        used = np.unique(codes)
+        classes = np.array([self._classes.get(code, 0) for code in used.tolist()], np.uint16)
+        return classes[np.searchsorted(used, codes)]
+
+    def class_names(self, names: Sequence[str] | None) -> Sequence[str]:
+        """The given names, or else the legend's."""
+        if names is not None and not isinstance(names, str) and len(names) != len(self.names):
+            raise ValueError(
+                f"There are {len(names)} names, but the marks make {len(self.names)} classes: "
+                f"{'; '.join(self.titles)}."
+            )
+        return self.names if names is None else names
 
 
-def _order(code: int) -> tuple[float, int]:
-    """Grays from dark to light, then colors around the wheel from red."""
-    hue = colorsys.rgb_to_hsv(*code.to_bytes(3))[0]
-    return (hue + 1 / 24) % 1 if code % _GRAY else -1, code  # Crimson counts as a red.
+def _stored(source: MarksLike) -> Stored:
+    if isinstance(source, str | os.PathLike):
+        return read_stored(source)
+    if isinstance(source, Image.Image):
+        return Stored.of_image(source)
+    return Stored.of_array(np.asarray(source))
 
 
-def _codes(source: MarksLike) -> np.ndarray:
-    if not isinstance(source, str | os.PathLike):
-        return _coded(source)
+@contextmanager
+def _named(source: MarksLike) -> Iterator[None]:
     try:
-        return _coded(load_stored(source))
+        yield
     except ImageError as error:
-        raise ImageError(f"{os.fspath(source)}: {error}") from error
+        if isinstance(source, str | os.PathLike):
+            raise ImageError(f"{os.fspath(source)}: {error}") from error
+        raise
 
 
-def _coded(source: Any) -> np.ndarray:
-    values = _values(source) if isinstance(source, Image.Image) else np.asarray(source)
-    if not values.size or values.ndim not in (2, 3) or values[0, 0].size > 4:
-        raise ImageError(f"Marks must be (H, W) numbers or an image, not of shape {values.shape}.")
-    kind = values.dtype.kind
-    is_whole = kind in "biu" or (kind == "f" and (values == values.round()).all())
-    if not is_whole or values.min() < 0 or values.max() > 255:
-        raise ImageError("Marks must be whole numbers up to 255, with 0 for unmarked.")
-    bands = np.atleast_3d(values).astype(np.uint8, copy=False).transpose(2, 0, 1)
-    red, green, blue = bands[:3] if len(bands) > 2 else [bands[0]] * 3
-    codes = red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue
-    if len(bands) in (2, 4) and bands[-1].min() == 0:
-        codes[bands[-1] < max(bands[-1].max() // 2, 1)] = _UNMARKED
-    else:
-        is_on_white = codes.all() and (codes % _GRAY).any()
-        codes[codes == (_WHITE if is_on_white else 0)] = _UNMARKED
-    return _without_blends(codes)
+def _surveyed(sources: list[MarksLike], legend: Legend | None) -> tuple[bool, list[_Survey]]:
+    """Whether indexed files go by their colors, and what each file then holds."""
+
+    def survey_all(by_color: bool) -> tuple[list[_Survey], list[dict[int, int]]]:
+        surveys, palettes = [], []
+        for source in sources:
+            with _named(source):
+                stored = _stored(source)
+                surveys.append(_Survey.of(codes_of(stored, by_color)))
+            if stored.colors is not None and not by_color:
+                colors = color_codes(stored.colors).tolist()
+                palettes.append({i: colors[i] for i in surveys[-1].counts if i < COLOR})
+        return surveys, palettes
+
+    surveys, palettes = survey_all(False)
+    if not palettes:
+        return False, surveys
+    is_painted = any(survey.has_colors for survey in surveys) or _are_packed(palettes)
+    if not is_painted and not (legend and _unexplained(surveys, legend)):
+        return False, surveys
+    painted = survey_all(True)[0]
+    if legend and _unexplained(painted, legend):
+        is_painted = is_painted and bool(_unexplained(surveys, legend))
+        return is_painted, painted if is_painted else surveys
+    return True, painted
 
 
-def _values(image: Image.Image) -> np.ndarray:
-    if image.format in ("JPEG", "MPO"):
-        raise ImageError("JPEG changes the values of marks. Save them as PNG or TIFF.")
-    image = ImageOps.exif_transpose(image)
-    if image.mode == "P":
-        indices, colors = np.asarray(image), np.asarray(image.convert("RGBA"))
-        is_blank = (colors[..., 3] == 0) | ~colors[..., :3].any(axis=2)
-        # An editor that packs a painting into a palette may put the blank at any index.
-        is_packed = is_blank.any() and not is_blank[indices == 0].all()
-        return colors if is_packed else indices
-    if image.mode in ("1", "L", "F") or image.mode.startswith("I"):
-        return np.asarray(image)
-    return np.asarray(image.convert("RGBA"))
+def _are_packed(palettes: list[dict[int, int]]) -> bool:
+    """Whether an editor gave out the indices, so that only their colors mean anything."""
+    pairs = {pair for palette in palettes for pair in palette.items()}
+    if len(pairs) > len(dict(pairs)):
+        return True
+    for palette in palettes:
+        if all(color == WHITE - index for index, color in palette.items()):
+            continue  # ImageJ shows a mask inverted.
+        blank = next((code for code in (BLACK, WHITE) if code in palette.values()), None)
+        if blank is not None and palette.get(0, blank) != blank:
+            return True
+    indices = {(color, index) for index, color in pairs}
+    return len(indices) > len(dict(indices)) and all(
+        len(set(palette.values())) == len(palette) for palette in palettes
+    )
 
 
-def _without_blends(codes: np.ndarray) -> np.ndarray:
-    """A soft brush leaves many colors along its edge, and none of them fills a 3 by 3 square."""
-    used = np.unique(codes)
-    is_numbered = used[-1] <= len(used) * _GRAY and not (used.clip(0) % _GRAY).any()
-    if len(used) <= _FEW or is_numbered:
-        return codes
-    height, width = codes[2:, 2:].shape
-    is_flat = np.ones((height, width), bool)
-    for row, column in np.ndindex(3, 3):
-        is_flat &= codes[row : row + height, column : column + width] == codes[2:, 2:]
-    solid = np.where(np.isin(codes, np.unique(codes[2:, 2:][is_flat])), codes, _UNMARKED)
-    if np.count_nonzero(solid >= 0) < _LEAST_SOLID * np.count_nonzero(codes >= 0):
+def _by_rule(surveys: list[_Survey], background: bool) -> tuple[dict[int, int], list[str]]:
+    """The class of each code, and the classes' names."""
+    found = set[int]().union(*(survey.marks for survey in surveys))
+    blanks = {survey.blank for survey in surveys if survey.blank is not None}
+    marks = set[int]().union(*(survey.marks - {survey.blank} for survey in surveys))
+    if any(survey.has_objects for survey in surveys):
+        raise _undecided("Each object seems to have its own mark.", found, "0=ground,*=cell")
+    if both := marks & blanks:
+        raise _undecided(f"{listed(both)} is unmarked in one file, but a mark in another.", found)
+    others = marks - {WHITE}
+    has_small = any(0 < code < SMALL for code in others)
+    if WHITE in marks and has_small and max(others) < SMALL:
+        marks = others
+    for code in marks:
+        is_top = code == 2**16 - 1 or (code == WHITE and max(others, default=0) < COLOR)
+        if code < 0 or (is_top and has_small):
+            raise _undecided(f"{code} may be a class, or mean that a pixel is ignored.", found)
+    if WHITE in marks and _may_be_on_white(surveys, background):
+        raise _undecided("White (255) may be a class, or the unmarked paper.", found)
+    if background and not blanks and surveys:
+        raise _undecided("Nothing is unmarked, so nothing can be the background.", found)
+    if len(marks) + background > MAX_COLORS:
+        raise _undecided(f"There are over {MAX_COLORS} marks.", found, "0=ground,*=cell")
+    classes = {code: number for number, code in enumerate(in_order(marks), 1 + background)}
+    return classes | dict.fromkeys(blanks, int(background)), [""] * (len(marks) + background)
+
+
+def _may_be_on_white(surveys: list[_Survey], background: bool) -> bool:
+    opaque = [survey for survey in surveys if survey.blank != CLEAR]
+    if any(s.has_colors and s.counts.get(WHITE, 0) > s.counts.get(BLACK, 0) for s in opaque):
+        return True
+    white = sum(survey.counts.get(WHITE, 0) for survey in opaque)
+    return not background and white > _MOSTLY * sum(sum(s.counts.values()) for s in opaque)
+
+
+def _unexplained(surveys: list[_Survey], legend: Legend) -> set[int]:
+    marks = set[int]().union(*(survey.marks - {survey.blank} for survey in surveys))
+    return {code for code in marks if legend.rest is None and legend.class_of(code) is None}
+
+
+def _by_legend(
+    surveys: list[_Survey], background: bool, legend: Legend
+) -> tuple[dict[int, int], list[str]]:
+    if unexplained := _unexplained(surveys, legend):
         raise ImageError(
-            f"These marks have {len(used):,} colors, like a photo. Give the marks alone, after "
-            "their image, with one color for each class."
+            f"The legend does not say what these marks mean: {listed(unexplained)}. "
+            'Add them, or end it with "*=ignore".'
         )
-    return solid
+    found = set[int]().union(*(survey.counts for survey in surveys))
+    named = {code: number for code in found if (number := legend.class_of(code)) is not None}
+    blanks = {survey.blank for survey in surveys if survey.blank is not None} - named.keys()
+    first = int(background and bool(blanks))
+    rest = {code: legend.rest or 0 for survey in surveys for code in survey.marks}
+    classes = {code: number and number + first for code, number in (rest | named).items()}
+    return classes | dict.fromkeys(blanks, first), [""] * first + list(legend.names)
+
+
+def _undecided(reason: str, found: set[int], example: str = "") -> ImageError:
+    shown = [code for code in in_order(found) if code != WHITE][:3]
+    example = example or ",".join(
+        [f"{title(code)}={name}" for code, name in zip(shown, "abc", strict=False)]
+        + ["255=ignore"] * (WHITE in found)
+    )
+    return ImageError(
+        f"{reason} The marks are {listed(found)}. Say what each means with --classes "
+        f'(legend= in the library), as in "{example}".'
+    )

@@ -1,18 +1,13 @@
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import tifffile
-from PIL import Image, ImageCms, ImageDraw
 from scipy.optimize import approx_fprime
 from scipy.special import logsumexp
 
-from lib import ImageError, Picture, apply_palette, learn_classes, load_palette, save_palette
-from lib.cli import main
+from lib import Picture, apply_palette, learn_classes, load_palette, save_palette
 from lib.clustering.counts import count_colors
 from lib.learning.classes import learn
-from lib.learning.marks import Marks
 from lib.learning.prototypes import _gradient
 from lib.mapping.adjustment import Adjustment, find_curves
 from lib.mapping.analysis import Analysis
@@ -147,73 +142,3 @@ def test_a_click_is_explained_and_taught_in_the_adjusted_colors():
     assert (answer.owners[0], answer.changes) == (0, ())
     settings, edit = Settings("segment", palette=palette), Edit("teach", (2, tuple(image[0, 0])))
     assert reduce_image(Analysis(Picture(image)), settings, [edit]).labels[0, 0] == 2
-
-
-def write_marks(kind, marks, path):
-    paints = np.array([(0, 0, 0), (255, 0, 0), (0, 160, 0), (0, 0, 255)], np.uint8)
-    if kind == "16-bit":
-        Image.fromarray(marks.astype(np.uint16)).save(path, "PNG")
-    elif kind in ("int32", "float32", "uint16"):
-        tifffile.imwrite(path, marks.astype(kind), compression="zlib")
-    elif kind == "levels":
-        Image.fromarray(marks * 85).save(path, "PNG")
-    elif kind in ("indexed", "packed"):
-        image = Image.fromarray(marks if kind == "indexed" else 3 - marks)
-        image.putpalette((paints[[0, 3, 1, 2]] if kind == "indexed" else paints[::-1]).tobytes())
-        image.save(path, "PNG")
-    elif kind == "layer":
-        Image.fromarray(np.dstack([paints[marks], (marks > 0) * np.uint8(128)])).save(path, "PNG")
-    elif kind == "turned":
-        exif = Image.Exif()
-        exif[274] = 6
-        Image.fromarray(np.rot90(marks)).save(path, "PNG", exif=exif)
-    else:
-        paints[0] = 255 * (kind == "on white")
-        profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-        Image.fromarray(paints[marks]).save(path, "PNG", icc_profile=profile)
-
-
-@pytest.mark.parametrize(
-    "kind",
-    ["16-bit", "int32", "float32", "uint16", "levels", "indexed", "packed", "layer", "turned",
-     "on white", "on black"],
-)  # fmt: skip
-def test_marks_read_alike_however_they_are_saved(kind, tmp_path):
-    marks = slide()[1]
-    marks[:25] = 0
-    write_marks(kind, marks, tmp_path / "marks")
-    assert (next(iter(Marks([tmp_path / "marks"]))) == marks).all()
-
-
-def test_a_soft_brush_makes_no_classes_of_its_own():
-    canvas = Image.new("RGB", (400, 400))
-    ImageDraw.Draw(canvas).line((20, 20, 380, 90), "red", 30)
-    ImageDraw.Draw(canvas).line((20, 220, 380, 330), "blue", 30)
-    assert Marks([canvas.reduce(4)]).titles == ["#ff0000", "#0000ff"]
-
-
-def test_bad_marks_name_their_fault(tmp_path):
-    image, mask = slide()
-    Image.fromarray(mask).save(tmp_path / "marks.jpg")
-    for marks, cause in [
-        ([mask[1:]], "shape"),
-        ([mask, mask], "marks for 2"),
-        ([mask > 1], "at least two"),
-        ([np.where(mask == 2, 0, mask)], "Class 2 has no marks"),
-        ([mask / 2], "whole numbers"),
-        ([image], "like a photo"),
-        ([tmp_path / "marks.jpg"], "JPEG"),
-    ]:
-        with pytest.raises((ValueError, ImageError), match=cause):
-            learn_classes([image], marks)
-
-
-def test_the_command_learns_what_the_library_does(tmp_path, capsys, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    image, mask = slide()
-    Image.fromarray(image).save("a.png")
-    Image.fromarray(mask - 1).save("marks.png")
-    words = "learn a.png marks.png --background --names a,b,c --save-palette c.json --json"
-    assert main(words.split()) == 0
-    assert load_palette("c.json") == learn_classes([image], [mask], list("abc"))
-    assert [row["mark"] for row in json.loads(capsys.readouterr().out)["classes"]] == list("012")

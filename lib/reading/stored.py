@@ -1,0 +1,87 @@
+"""An image's values as its file stores them: upright, but with no scale, profile or inversion."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from lib.model.georeference import Georeference
+from lib.model.picture import ImageError
+from lib.reading.decode import TIFF_SIGNATURES
+from lib.reading.failures import decoding
+from lib.reading.limits import pixel_limit
+from lib.reading.load import _ORIENTATIONS, _reading, load_stored
+from lib.reading.raster import interleaved
+from lib.reading.readers import whole_reader
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    values: np.ndarray  # (H, W, C), without the alpha.
+    alpha: np.ndarray | None = None
+    missing: np.ndarray | None = None  # True where there is no data.
+    colors: np.ndarray | None = None  # (N, 3) bytes, if the values are indices.
+    georeference: Georeference | None = None
+
+    @classmethod
+    def of_array(cls, values: np.ndarray) -> "Stored":
+        if not values.size or values.ndim not in (2, 3) or values[0, 0].size > 4:
+            raise ImageError(f"Expected (H, W) numbers or an image, not the shape {values.shape}.")
+        raster = interleaved(values, 8 * values.itemsize, "instrument")
+        return cls(raster.samples, raster.alpha)
+
+    @classmethod
+    def of_image(cls, image: Image.Image) -> "Stored":
+        if image.format in ("JPEG", "MPO"):
+            raise ImageError("JPEG changes the values of marks. Save them as PNG or TIFF.")
+        image = ImageOps.exif_transpose(image)
+        is_gray = image.mode in ("1", "L", "F") or image.mode.startswith("I")
+        if not is_gray and image.mode != "P":
+            return cls.of_array(np.asarray(image.convert("RGBA")))
+        values = np.atleast_3d(np.asarray(image))
+        if is_gray:
+            clear = image.info.get("transparency")
+            return cls(values, missing=None if clear is None else values[..., 0] == clear)
+        entries = image.crop((0, 0, 256, 1))
+        entries.putdata(range(256))
+        table = np.asarray(entries.convert("RGBA"))[0]
+        return cls(values, table[values[..., 0], 3], colors=table[:, :3])
+
+
+def read_stored(path: str | os.PathLike[str]) -> Stored:
+    with _reading(path) as stream:
+        start = stream.read(4)
+        stream.seek(0)
+        if start.startswith(TIFF_SIGNATURES):
+            return _read_tiff(stream)
+        return Stored.of_image(load_stored(stream))
+
+
+def _read_tiff(stream: BinaryIO) -> Stored:
+    import tifffile  # noqa: PLC0415 (It is slow to import.)
+
+    reader = whole_reader(stream, pixel_limit(), None, any_level=False)
+    raster, tags = reader.read((slice(0, reader.shape[0]), slice(0, reader.shape[1])))
+    if raster.model in ("cmyk", "lab") or raster.samples.shape[2] not in (1, 3):
+        raise ImageError("Marks must have one band of numbers, or be RGB.")
+    stored = Stored(raster.samples, raster.alpha, raster.gaps(), None, tags.georeference)
+    with decoding():
+        stream.seek(0)
+        page = tifffile.TiffFile(stream, _multifile=False).pages.first
+        # A reader gives an indexed file's colors, which several indices may share.
+        if page.photometric == tifffile.PHOTOMETRIC.PALETTE and page.shape == reader.shape:
+            indices = page.asarray().astype(np.uint16)
+            colors = np.zeros((max(int(indices.max()) + 1, 256), 3), np.uint8)
+            colors[indices] = raster.samples
+            stored = replace(stored, values=indices[..., None], colors=colors)
+    if tags.orientation not in _ORIENTATIONS:
+        return stored
+    down, across, transposed = _ORIENTATIONS[tags.orientation]
+
+    def upright(array: np.ndarray) -> np.ndarray:
+        return (array.swapaxes(0, 1) if transposed else array)[::down, ::across]
+
+    alpha, missing = (a if a is None else upright(a) for a in (stored.alpha, stored.missing))
+    return Stored(upright(stored.values), alpha, missing, stored.colors)
