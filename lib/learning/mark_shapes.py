@@ -13,7 +13,8 @@ _MOST_COLORS = 2**14  # No soft brush leaves more.
 _NEAR = 8  # In RGB. Colors that are closer look the same.
 _LEAST_BLENDS = 3  # One or two colors between others are classes, such as the borders of cells.
 _LEAST_LINE = 8  # Pixels.
-_MOST_ISLANDS, _MOST_PIECES = 12, 64  # Classes of one region each: on a ground of 0, and without.
+# The most classes of one region each: round ones, any on a ground of 0, and any with no ground.
+_MOST_ROUND, _MOST_ISLANDS, _MOST_PIECES = 4, 12, 64
 
 
 def strays(codes: np.ndarray, counts: Mapping[int, int]) -> set[int]:
@@ -80,12 +81,20 @@ def pixel_counts(codes: np.ndarray) -> dict[int, int]:
 
 
 def numbers_objects(codes: np.ndarray, marks: set[int]) -> bool:
-    """Whether there are many marks, and nearly each is one region."""
-    own = [code for code in marks if 0 < code < CLEAR]
-    if len(own) <= (_MOST_ISLANDS if marks & {0, CLEAR} else _MOST_PIECES):
+    """Whether nearly each mark is one region, and they are many, or are several and round."""
+    own = sorted(code for code in marks if 0 < code < CLEAR)
+    has_ground = bool(marks & {0, CLEAR})
+    if len(own) <= (_MOST_ROUND if has_ground else _MOST_PIECES):
         return False
     from scipy import ndimage  # noqa: PLC0415 (It is slow to import.)
 
-    tried = sorted(own)[:: -(-len(own) // 20)]
-    regions = [ndimage.label(codes == code, np.ones((3, 3)))[1] for code in tried]
-    return regions.count(1) >= 0.75 * len(tried)
+    tried, fills = own[:: -(-len(own) // 20)], []
+    for code in tried:
+        regions, count = ndimage.label(codes == code, np.ones((3, 3)))
+        if count == 1:
+            fills.append(regions[ndimage.find_objects(regions)[0]].mean())
+    if len(fills) < 0.75 * len(tried):
+        return False
+    # An ellipse fills about 0.79 of its box, a drawn rectangle all, and a bent stroke little.
+    is_round = own[-1] == len(own) and 0.6 < float(np.median(fills)) < 0.9
+    return len(own) > _MOST_ISLANDS or is_round

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from lib.model.georeference import Georeference
 from lib.model.picture import ImageError
@@ -15,6 +15,8 @@ from lib.reading.limits import pixel_limit
 from lib.reading.load import _ORIENTATIONS, _reading, load_stored
 from lib.reading.raster import interleaved
 from lib.reading.readers import whole_reader
+
+_PNG_HEADER = 26  # It ends with the bit depth and the color type.
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +54,20 @@ class Stored:
 
 def read_stored(path: str | os.PathLike[str]) -> Stored:
     with _reading(path) as stream:
-        start = stream.read(4)
+        start = stream.read(_PNG_HEADER)
         stream.seek(0)
         if start.startswith(TIFF_SIGNATURES):
             return _read_tiff(stream)
-        return Stored.of_image(load_stored(stream))
+        image = load_stored(stream)
+        if image.format == "PNG" and start[-2] == 16 and start[-1]:  # Pillow cut it to 8 bits.
+            import imagecodecs  # noqa: PLC0415 (It is slow to import.)
+
+            stream.seek(0)
+            with decoding():
+                samples = imagecodecs.png_decode(stream.read())
+            stored = Stored.of_array(samples)
+            return _upright(stored, image.getexif().get(ExifTags.Base.Orientation, 1))
+        return Stored.of_image(image)
 
 
 def _read_tiff(stream: BinaryIO) -> Stored:
@@ -76,9 +87,13 @@ def _read_tiff(stream: BinaryIO) -> Stored:
             colors = np.zeros((max(int(indices.max()) + 1, 256), 3), np.uint8)
             colors[indices] = raster.samples
             stored = replace(stored, values=indices[..., None], colors=colors)
-    if tags.orientation not in _ORIENTATIONS:
+    return _upright(stored, tags.orientation)
+
+
+def _upright(stored: Stored, orientation: int) -> Stored:
+    if orientation not in _ORIENTATIONS:
         return stored
-    down, across, transposed = _ORIENTATIONS[tags.orientation]
+    down, across, transposed = _ORIENTATIONS[orientation]
 
     def upright(array: np.ndarray) -> np.ndarray:
         return (array.swapaxes(0, 1) if transposed else array)[::down, ::across]

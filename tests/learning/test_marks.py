@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import pytest
 import rasterio
@@ -206,7 +207,10 @@ def test_the_command_and_the_library_say_what_they_learned(tmp_path, capsys, mon
     marks = np.tile(stripes(*[1] * 4, *[0] * 5, *[255] * 2, *[1] * 4), (5, 1))
     Image.fromarray(image).save("a.png")
     Image.fromarray(marks).save("marks.png")
-    assert main("learn a.png marks.png --background --save-palette c.json --json".split()) == 0
+    assert (
+        main(["learn", "a.png", "marks.png", "--background", "--save-palette", "c.json", "--json"])
+        == 0
+    )
     out, err = capsys.readouterr()
     report = json.loads(out)
     assert [row["pixels"] for row in report["classes"]] == [1200, 1920]
@@ -216,3 +220,16 @@ def test_the_command_and_the_library_say_what_they_learned(tmp_path, capsys, mon
     with pytest.warns(UserWarning) as caught:
         assert learn_classes([image], [marks], background=True).background == 0
     assert str(caught[0].message) in err
+
+
+def test_numbers_in_a_deep_color_png_are_kept(tmp_path):
+    values = np.dstack([stripes(0, 1, 2, dtype=np.uint16)] * 3)
+    (tmp_path / "a.png").write_bytes(imagecodecs.png_encode(values))
+    assert classes(tmp_path / "a.png") == [0, 1, 2]
+
+
+def test_a_few_round_objects_are_refused_and_a_few_strokes_are_not():
+    disk = np.hypot(*(np.indices((21, 21)) - 10)) < 8
+    with pytest.raises(ImageError, match="Each object"):
+        Marks([np.hstack([disk * number for number in range(1, 7)])])
+    assert classes(stripes(*range(7))) == list(range(7))
