@@ -53,6 +53,22 @@ def coded_profile(primaries: int, curve: int, full_range: bool = True) -> bytes:
     return _matrix_profile(_PRIMARIES[primaries], light)
 
 
+def gamma_profile(gamma: float, chromaticity: tuple[float, ...] | None) -> bytes | None:
+    """For a PNG's gAMA, and its cHRM of white, red, green and blue. None if they mean sRGB."""
+    if not 0.01 <= gamma <= 100:  # It is nonsense, such as 0.
+        return None
+    points = np.array(_BT709[1:])
+    if chromaticity and len(chromaticity) == 8:
+        stated = np.roll(np.reshape(chromaticity, (4, 2)), -1, axis=0)
+        spans_colors = abs(np.linalg.det(stated[1:3] - stated[0])) > 1e-3 and stated[3].min() > 0
+        if spans_colors and stated.max() <= 1 and np.abs(stated - points).max() > 0.005:
+            points = stated
+    if np.array_equal(points, _BT709[1:]) and abs(2.2 * gamma - 1) < 0.05:
+        return None
+    name = f"gamma {1 / gamma:.3g}"
+    return _matrix_profile((name, *map(tuple, points.tolist())), _UNIT ** (1 / gamma))
+
+
 def adobe_rgb_profile() -> bytes:
     primaries = "Adobe RGB", (0.64, 0.33), (0.21, 0.71), (0.15, 0.06), _D65
     return _matrix_profile(primaries, _UNIT ** (563 / 256))

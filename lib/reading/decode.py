@@ -6,11 +6,13 @@ libheif and libavif read that. They are slow to import, so only a file that need
 
 # ruff: noqa: PLC0415
 
+import io
 import logging
 import math
 import re
 import struct
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import BinaryIO
@@ -24,12 +26,13 @@ from lib.model.picture import ImageError
 from lib.reading import openers
 from lib.reading.bands import WHOLE, Selection, empty_bands, render_selected, without_empty_bands
 from lib.reading.boxes import primary_properties
-from lib.reading.color_codes import HDR_CURVES, adobe_rgb_profile, coded_profile
+from lib.reading.color_codes import HDR_CURVES, adobe_rgb_profile, coded_profile, gamma_profile
 from lib.reading.failures import decoding
 from lib.reading.profiles import in_mode
 from lib.reading.raster import CAMERA_RAW, FIRST_FRAME, Decoded, Raster, Tags, interleaved, render
 from lib.reading.readers import whole_reader
 from lib.reading.resolution import stated_dpi
+from lib.reading.stamps import stamp_of, unchanged
 
 UPRIGHT = Note("upright", "Turned upright, as its orientation tag asks.")
 TIFF_SIGNATURES = b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"
@@ -99,7 +102,9 @@ def read_size(stream: BinaryIO, limit: int, any_level: bool = False) -> int:
 
 
 def decode(stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection = WHOLE) -> Decoded:
-    return _format_of(stream).decode(stream, limit, scale, asked)
+    file = stream.fileno() if isinstance(stream, io.BufferedReader) else None
+    with nullcontext() if file is None else unchanged(file, stamp_of(file)):
+        return _format_of(stream).decode(stream, limit, scale, asked)
 
 
 def decode_stored(stream: BinaryIO, limit: int) -> Image.Image:
@@ -160,6 +165,8 @@ def _load_with_tags(image: Image.Image, notes: list[Note]) -> Tags:
         profile = coded_profile(codes["color_primaries"], codes["transfer_characteristics"])
     if not profile and image.mode == "RGB" and _is_marked_adobe_rgb(exif):
         profile = adobe_rgb_profile()
+    if not profile and "gamma" in image.info and "srgb" not in image.info:
+        profile = gamma_profile(image.info["gamma"], image.info.get("chromaticity"))
     if image.format == "TIFF" and orientation > 1:  # Pillow turns a TIFF as it loads it.
         notes.append(UPRIGHT)
         dpi, orientation = dpi[::-1] if dpi and orientation > 4 else dpi, 1
@@ -215,7 +222,8 @@ def _release(image: Image.Image, stream: BinaryIO) -> bytes:
 
 def _read_png(stream: BinaryIO, image: Image.Image, tags: Tags) -> tuple[Raster | None, Tags]:
     # cICP outranks a profile, but beside HDR codes the profile is there for readers like this.
-    if (codes := _png_color_codes(stream)) and not (tags.profile and codes[1] in HDR_CURVES):
+    has_profile = image.info.get("icc_profile")
+    if (codes := _png_color_codes(stream)) and not (has_profile and codes[1] in HDR_CURVES):
         tags = replace(tags, profile=coded_profile(codes[0], codes[1], bool(codes[3])))
     stream.seek(_PNG_BIT_DEPTH_OFFSET)
     bits, color_type = stream.read(2)
@@ -283,7 +291,7 @@ FORMATS = (
     Format("WebP", "webp", rb"RIFF....WEBP", openers.open_webp),
     Format("AVIF", "avif", _AVIF, openers.open_avif, _read_avif, takes_scale=False),
     Format("HEIC", "heic heif", _HEIC, openers.open_heif, _read_heif, takes_scale=False),
-    _Tiff("TIFF", "tif tiff svs btf", _TIFF, openers.open_tiff),
+    _Tiff("TIFF", "tif tiff svs btf qptiff ndpi scn bif", _TIFF, openers.open_tiff),
     Format("BMP", "bmp", rb"BM", openers.open_bmp),
     Format("GIF", "gif", rb"GIF8", openers.open_gif),
 )

@@ -8,6 +8,12 @@ import numpy as np
 from tifffile import TiffPage
 
 from lib.model.pixel_size import PixelSize
+from lib.reading.stacks import OmeImage
+
+_SCANNERS = re.compile(r"Hamamatsu|NDP\.|PerkinElmer-QPI|Leica SCN|Ventana|3DHISTECH|Huron", re.I)
+_MICROMETERS_PER_UNIT = {2: 25400, 3: 10000}  # ResolutionUnit's inch and centimeter
+_CENTIMETER = 3
+_FINEST_PRINT = 1.5  # In µm. It is 17,000 dpi, which no platesetter reaches.
 
 _PROJECTED = 1  # GTModelTypeGeoKey. A geographic file has degrees, which are no length.
 _METERS_PER_UNIT = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}  # EPSG's meter, foot and US foot
@@ -18,9 +24,9 @@ _MERCATOR = {3395, 3785, 3857}
 _MERCATOR_TRANSFORM = 7  # ProjCoordTransGeoKey
 
 
-def stated_pixel_size(page: TiffPage) -> PixelSize | None:
+def stated_pixel_size(page: TiffPage, image: OmeImage | None = None) -> PixelSize | None:
     """In µm, or in m for a map. None if the file states none, or nonsense."""
-    for read in _ome, _imagej, _aperio, _geotiff:
+    for read in lambda _: _ome(image), _imagej, _aperio, _leica, _geotiff, _resolution:
         # The pixels may be sound although their description is not.
         with suppress(LookupError, TypeError, ValueError, ArithmeticError, ElementTree.ParseError):
             if size := read(page):
@@ -34,10 +40,10 @@ def _in_micrometers(width: float, unit: str, height: float, height_unit: str) ->
     return PixelSize(across.width, down.height, "µm")
 
 
-def _ome(page: TiffPage) -> PixelSize | None:
-    if not (xml := page.parent.ome_metadata):
+def _ome(image: OmeImage | None) -> PixelSize | None:
+    if image is None:
         return None
-    stated = ElementTree.fromstring(xml).findall(".//{*}Pixels")[0].attrib
+    stated = image.pixels.attrib
     width, unit = float(stated["PhysicalSizeX"]), stated.get("PhysicalSizeXUnit", "µm")
     if "PhysicalSizeY" not in stated:
         return _in_micrometers(width, unit, width, unit)
@@ -64,6 +70,29 @@ def _aperio(page: TiffPage) -> PixelSize | None:
         return None
     side = float(found[1].replace(",", "."))
     return PixelSize(side, side, "µm")
+
+
+def _leica(page: TiffPage) -> PixelSize | None:
+    """Each image states its extent in nm. The scan is the finest of them."""
+    if not page.is_scn:
+        return None
+    sizes = []
+    for image in ElementTree.fromstring(page.description).findall(".//{*}image"):
+        view, pixels = (image.findall("{*}" + name)[0].attrib for name in ("view", "pixels"))
+        width, height = (float(view[side]) / float(pixels[side]) for side in ("sizeX", "sizeY"))
+        sizes.append(_in_micrometers(width, "nm", height, "nm"))
+    return min(sizes, key=lambda size: size.area)
+
+
+def _resolution(page: TiffPage) -> PixelSize | None:
+    """The tags for a printer's dpi, if a scanner filled them or no printer could have."""
+    unit = page.tags["ResolutionUnit"].value
+    pairs = page.tags["XResolution"].value, page.tags["YResolution"].value
+    width, height = (_MICROMETERS_PER_UNIT[unit] * length / count for count, length in pairs)
+    is_scanners = _SCANNERS.search(f"{page.tags.valueof('Make')} {page.software}")
+    if (is_scanners and unit == _CENTIMETER) or max(width, height) < _FINEST_PRINT:
+        return PixelSize(width, height, "µm")
+    return None
 
 
 def _geotiff(page: TiffPage) -> PixelSize | None:

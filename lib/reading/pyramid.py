@@ -15,9 +15,8 @@ def fitting_level(full: TiffPage, limit: int) -> TiffPage:
     if _pixels(full) <= limit:
         return full
     file = full.parent
-    levels = [level.keyframe for level in file.series[0].levels]
-    if levels[0].offset != full.offset:
-        levels = []
+    series = series_of(full)
+    levels = [level.keyframe for level in series.levels] if series else []
     # tifffile knows only steps of 2 to 4. A reduced page in strips may be a mere thumbnail.
     others = [page.aspage() for page in (*(full.pages or ()), *file.pages)]
     levels += [page for page in others if page.is_reduced and page.is_tiled]
@@ -27,18 +26,18 @@ def fitting_level(full: TiffPage, limit: int) -> TiffPage:
 
 def series_of(page: TiffPage) -> TiffPageSeries | None:
     """The channels and planes that start at this page, in whichever level it is."""
-    levels = page.parent.series[0].levels
+    levels = (level for series in page.parent.series for level in series.levels)
     return next((level for level in levels if level.keyframe.offset == page.offset), None)
 
 
-def level_tags(tags: Tags, full: TiffPage, level: TiffPage) -> Tags:
+def level_tags(tags: Tags, full: tuple[int, int], level: tuple[int, int]) -> Tags:
     """What the full image's tags mean for a level, whose own say little or repeat them."""
-    if level is full:
+    if level == full:
         return tags
-    across, down = full.imagewidth / level.imagewidth, full.imagelength / level.imagelength
+    across, down = full[1] / level[1], full[0] / level[0]
     note = (
-        f"The full image, of {full.imagewidth} × {full.imagelength} pixels, is too large to open. "
-        f"This is its level of {level.imagewidth} × {level.imagelength}, "
+        f"The full image, of {full[1]} × {full[0]} pixels, is too large to open. "
+        f"This is its level of {level[1]} × {level[0]}, "
         f"whose pixels are {across:.3g} times as wide"
     )
     size = tags.pixel_size and tags.pixel_size.coarser(across, down)

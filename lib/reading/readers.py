@@ -46,9 +46,9 @@ class Reader(ABC):
 
 def open_reader(stream: BinaryIO, plane: int | None = None, limit: int | None = None) -> Reader:
     """Of the full level, or of the largest within a pixel `limit`."""
-    from lib.reading.tiff import TiffImage  # noqa: PLC0415 (tifffile is slow to import.)
+    from lib.reading.scanners import open_tiff  # noqa: PLC0415 (tifffile is slow to import.)
 
-    return TiffImage(stream, plane, limit)
+    return open_tiff(stream, plane, limit)
 
 
 def whole_reader(stream: BinaryIO, limit: int, plane: int | None, any_level: bool) -> Reader:

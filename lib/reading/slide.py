@@ -28,6 +28,7 @@ from lib.reading.depth import SCALE_NOTE, UNIT_SCALE, find_scale, is_mask_scale
 from lib.reading.load import upright_srgb
 from lib.reading.raster import Raster, Tags, render
 from lib.reading.readers import Reader, open_reader
+from lib.reading.stamps import Stamp, stamp_of, unchanged
 from lib.runtime.progress import report
 from lib.runtime.threads import spans
 
@@ -44,13 +45,16 @@ class _File:
     """A file as it was when the work began. It can be sent to another machine."""
 
     path: Path
-    stamp: tuple[int, int]
+    stamp: Stamp
     plane: int | None
 
     @classmethod
     def of(cls, path: Path, asked: Selection) -> "_File":
-        status = path.stat()
-        return cls(path.resolve(), (status.st_size, status.st_mtime_ns), asked.plane)
+        return cls(path.resolve(), stamp_of(path), asked.plane)
+
+    def read(self, window: Window) -> tuple[Raster, Tags]:
+        with unchanged(self.path, self.stamp):
+            return self.image().read(window)
 
     def image(self) -> Reader:
         """Each thread keeps its last file open, since a slide's header lists every tile."""
@@ -138,7 +142,7 @@ def _empty_bands(image: Reader, grid: tuple[list[slice], list[slice]]) -> set[in
 
 
 def _picture(file: _File, asked: Selection, window: Window, scale: Scale | None) -> Picture:
-    return upright_srgb(render_selected(*file.image().read(window), scale, asked))
+    return upright_srgb(render_selected(*file.read(window), scale, asked))
 
 
 def _with_scale(slide: Slide, raster: Raster, tags: Tags, given: Scale | None) -> Slide:
@@ -152,7 +156,7 @@ def _with_scale(slide: Slide, raster: Raster, tags: Tags, given: Scale | None) -
 
 
 def _scan(slide: Slide, function: Callable[..., Any], block: Block) -> Any:
-    raster, tags = slide.file.image().read(block.outer)
+    raster, tags = slide.file.read(block.outer)
     if projection := slide.stated.projection:
         raster = project(raster, projection)
     # Rendering undoes a premultiplied alpha, and finds the transparent pixels on any scale.

@@ -26,7 +26,7 @@ def open_source(
 
     With that, a large TIFF is read whole if it is within the limits, and else refused by name.
     """
-    if (image := _tiff(path)) and _is_large(image):
+    if (image := _tiff(path, asked.plane)) and _is_large(image):
         if not (needs_whole := needs_whole or obstacle_in(path, asked)):
             return open_slide(path, scale, asked)
         if not image.fits(limit := pixel_limit()):
@@ -57,11 +57,11 @@ def _is_large(image: Reader) -> bool:
     return image.size > BYTES_AT_ONCE or not image.fits(pixel_limit())
 
 
-def _tiff(path: Path) -> Reader | None:
+def _tiff(path: Path, plane: int | None = None) -> Reader | None:
     """Its header. None also for a file that cannot be read, which `load_image` explains."""
     with suppress(ImageError, OSError):
         if path.is_file():
             with path.open("rb") as stream:
                 if stream.read(4).startswith(TIFF_SIGNATURES):
-                    return open_reader(stream)
+                    return open_reader(stream, plane)
     return None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import islice, takewhile
 from typing import Any, BinaryIO
 
@@ -20,35 +21,60 @@ from lib.reading.pyramid import fitting_level, level_tags, series_of
 from lib.reading.raster import CAMERA_RAW, FIRST_FRAME, Raster, Tags
 from lib.reading.readers import Reader
 from lib.reading.resolution import dots_per_inch
-from lib.reading.tiff_pieces import piece_shape, read_samples
+from lib.reading.stacks import (
+    OmeImage,
+    Place,
+    channel_names,
+    count_planes,
+    find_image,
+    ome_images,
+    place_in,
+)
+from lib.reading.tiff_pieces import left_out, piece_shape, read_samples
 from lib.reading.tiff_samples import bits_in, channels_meaning, check_kind, page_meaning
 
 _MOST_ARRAY_BANDS = 32  # No stack has planes so narrow.
 
 
 class TiffImage(Reader):
-    """One plane, numbered from 1, of the full level or of the largest within a pixel `limit`."""
+    """One plane, numbered from 1, of the full level or of the largest within a pixel `limit`.
 
-    def __init__(
-        self, stream: BinaryIO, plane: int | None = None, limit: int | None = None
-    ) -> None:
+    Attributes
+    ----------
+    place : which image of the file the plane is in, and its Z and T
+    """
+
+    def __init__(self, first: TiffPage, plane: int | None = None, limit: int | None = None) -> None:
         with decoding():  # tifffile parses the header bit by bit, as its attributes are read.
-            full = _full_page(stream)
+            images = ome_images(first.parent)
+            image, index = find_image(images, plane or 1) if images else (None, (plane or 1) - 1)
+            full = image.series.keyframe if image else _full_page(first)
             page = full if limit is None else fitting_level(full, limit)
             check_size(page.imagewidth, page.imagelength, limit or 2**60)
             _check(page)
-            self._page, self.tags = page, level_tags(_stated_tags(full), full, page)
+            shapes = ((one.imagelength, one.imagewidth) for one in (full, page))
+            self._page, self.tags = page, level_tags(_stated_tags(full, image), *shapes)
+            self.place = Place()
             self.shape, self.piece = (page.imagelength, page.imagewidth), piece_shape(page)
             self.samples, self._mask = page.samplesperpixel, _mask_page(page)
             self._dtype = np.dtype(np.uint8 if page.dtype == bool else page.dtype)
             self.sample_bytes = self._dtype.itemsize
             self.has_gaps = self._mask is not None or "GDAL_NODATA" in page.tags
+            self._is_sparse = False
             self._parts: list[tuple[TiffPage | TiffFrame, int]] = []  # Pages, and slices of them.
             if (plane or 1) == 1 and (shape := _array_shape(page)):
                 self.shape = self.piece = shape[:2]
                 self.samples, self._meaning = shape[2], lambda s: Raster(s, "bands", bits_in(page))
-            else:
-                self.tags = replace(self.tags, planes=self._find_plane(plane))
+                return
+            planes, has_more = self._find_plane(index, image is not None)
+            if len(images) > 1 and image:
+                planes = sum(count_planes(one.series) for one in images)
+                self.place = replace(self.place, image=image.name)
+            self._note_plane(plane, planes, has_more, len(images))
+            names = channel_names(full, image, self.samples, index)
+            self.tags = replace(self.tags, planes=planes, band_names=names)
+            self._is_sparse = all(0 in frame.databytecounts for frame, _ in self._parts)
+            self.has_gaps |= self._is_sparse
 
     def read(self, window: Window) -> tuple[Raster, Tags]:
         if len(self._parts) == 1:
@@ -64,14 +90,25 @@ class TiffImage(Reader):
                 samples = self._page.parent.series[0].asarray()[window]
         raster = self._meaning(samples)
         if self._mask is not None:
-            missing = read_samples(self._mask, window)[..., 0] == 0
-            known = raster.missing
-            raster = replace(raster, missing=missing if known is None else missing | known)
+            raster = _without(raster, read_samples(self._mask, window)[..., 0] == 0)
+        if self._is_sparse:  # Where one channel has a tile, the others were scanned and are dark.
+            gaps = (left_out(frame, window, depth) for frame, depth in self._parts)
+            raster = _without(raster, reduce(np.logical_and, gaps))
         return raster, replace(self.tags, notes=list(self.tags.notes))
 
-    def _find_plane(self, plane: int | None) -> int:
-        """Settle which pages to read, and return how many planes there are."""
-        page, index, notes = self._page, (plane or 1) - 1, self.tags.notes
+    def _note_plane(self, plane: int | None, planes: int, has_more: bool, images: int) -> None:
+        if plane is None and images > 1:
+            text = f"The file has {images} images, with {planes} planes in all; this is the first"
+            self.tags.notes.append(Note(FIRST_FRAME.code, f"{text}: {self.place}."))
+        elif plane is None and has_more:
+            self.tags.notes.append(FIRST_FRAME)
+        elif planes > 1:
+            where = f": {self.place}" if images > 1 else ""
+            self.tags.notes.append(Note("plane", f"This is plane {plane} of {planes}{where}."))
+
+    def _find_plane(self, index: int, is_ome: bool) -> tuple[int, bool]:
+        """Settle which pages to read. It gives the number of planes, and whether more follows."""
+        page, plane, notes = self._page, index + 1, self.tags.notes
         others = (
             other
             for other in (each.aspage() for each in page.parent.pages if each.offset != page.offset)
@@ -79,23 +116,25 @@ class TiffImage(Reader):
         )
         if page.is_reduced:  # Its own full image is no other frame.
             next(others, None)
-        table, second = _channel_table(page), None
+        table, second = _channel_table(page, is_ome), None
         if table is not None:
             planes = len(table)
-        elif not page.parent.is_svs and (second := next(others, None)):
+        elif not (page.parent.is_svs or page.is_qpi) and (second := next(others, None)):
             planes = len(page.parent.pages) if second.shape == page.shape else 1
         else:
             planes = page.imagedepth
         if index >= planes:
             raise ImageError(f"There is no plane {plane}: the image has {planes}.")
-        if plane is None and (planes > 1 or second):
-            notes.append(FIRST_FRAME)
-        elif planes > 1:
-            notes.append(Note("plane", f"This is plane {plane} of {planes}."))
+        has_more = planes > 1 or second is not None
+        if (table is not None or page.is_imagej) and (series := series_of(page)):
+            self.place = place_in(series, index) if count_planes(series) == planes else Place()
         if table is not None and (parts := _channels(page, table[index].tolist())):
-            self._parts, self.samples = parts, len(parts)
-            self._meaning = channels_meaning(page, len(parts))
-            return planes
+            self._parts, self.samples = parts, len(parts) * page.samplesperpixel
+            is_plain = len(parts) == 1 and (is_ome or page.samplesperpixel > 1)
+            self._meaning = (
+                page_meaning(page, notes) if is_plain else channels_meaning(page, len(parts))
+            )
+            return planes, has_more
         if table is not None:
             if index:
                 raise ImageError(f"Plane {plane} is not all in this file.")
@@ -108,16 +147,26 @@ class TiffImage(Reader):
             _check(page := chosen)
             index = 0
         self._parts, self._meaning = [(page, index)], page_meaning(page, notes)
-        return planes
+        return planes, has_more
 
 
-def _full_page(stream: BinaryIO) -> TiffPage:
-    """The first page that is no thumbnail, undecoded."""
+def _without(raster: Raster, missing: np.ndarray) -> Raster:
+    if not missing.any():
+        return raster
+    return replace(raster, missing=missing if raster.missing is None else missing | raster.missing)
+
+
+def first_page(stream: BinaryIO) -> TiffPage:
     stream.seek(0)
     file = tifffile.TiffFile(stream, _multifile=False)  # An OME-TIFF may name other files.
     if not file.pages:
         raise ImageError("The image is truncated or damaged (the TIFF has no page).")
-    first = file.pages.first
+    return file.pages.first
+
+
+def _full_page(first: TiffPage) -> TiffPage:
+    """The first page that is no thumbnail, undecoded."""
+    file = first.parent
     family = [first, *(page.aspage() for page in first.pages or ())]
     sensor = PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW
     if first.is_dng or any(page.photometric in sensor for page in family):
@@ -129,14 +178,14 @@ def _full_page(stream: BinaryIO) -> TiffPage:
     return page
 
 
-def _stated_tags(page: TiffPage) -> Tags:
+def _stated_tags(page: TiffPage, image: OmeImage | None) -> Tags:
     def ratio(pair: Any) -> float | None:
         return pair[0] / pair[1] if isinstance(pair, tuple) and pair[1] else None
 
     value = page.tags.valueof
     across, down = (ratio(value(name)) for name in ("XResolution", "YResolution"))
     dpi = dots_per_inch(across, down, value("ResolutionUnit"))
-    size, position = stated_pixel_size(page), stated_georeference(page)
+    size, position = stated_pixel_size(page, image), stated_georeference(page)
     return Tags(page.iccprofile, int(value("Orientation", 1)), dpi, [], size, position)
 
 
@@ -157,14 +206,16 @@ def _array_shape(page: TiffPage) -> tuple[int, int, int] | None:
     return series.shape[0], series.shape[1], series.shape[2]
 
 
-def _channel_table(page: TiffPage) -> np.ndarray | None:
+def _channel_table(page: TiffPage, is_ome: bool) -> np.ndarray | None:
     """Microscopes give each channel a page. Their places in the series, by (plane, channel)."""
     # Without a description there are no channels, and finding the series would read every page.
     may_have_channels = page.parent.pages.first.description and page.samplesperpixel == 1
-    if not may_have_channels or (series := series_of(page)) is None:
+    if not (is_ome or may_have_channels) or (series := series_of(page)) is None:
         return None
-    stack, axis = series.shape[:-2], series.axes[:-2].find("C")
-    if axis < 0 and not series.is_truncated:
+    axes = "".join(axis for axis in series.axes if axis not in "YXS")
+    stack = series.shape[: len(axes)]
+    axis = axes.find("C") if page.samplesperpixel == 1 else -1
+    if axis < 0 and not (series.is_truncated or is_ome):
         return None
     if math.prod(stack) > page.parent.filehandle.size:
         raise ImageError("The image is truncated (the TIFF ends before its planes do).")

@@ -8,6 +8,7 @@ from tifffile import COMPRESSION, TiffFrame, TiffPage
 
 from lib.model.picture import ImageError, Window
 from lib.reading.failures import decoding
+from lib.reading.tiff_codecs import decode_piece
 
 
 def unread(kind: str) -> ImageError:
@@ -58,6 +59,22 @@ def read_samples(frame: TiffPage | TiffFrame, window: Window, depth: int = 0) ->
     return samples.view(np.uint8) if samples.dtype == bool else samples
 
 
+def left_out(frame: TiffPage | TiffFrame, window: Window, depth: int = 0) -> np.ndarray:
+    """(H, W), True where the file has no piece, as where a scanner skipped the glass."""
+    page = frame.keyframe
+    assert page is not None
+    (height, width), (rows, columns) = piece_shape(page), window
+    down, across = math.ceil(page.imagelength / height), math.ceil(page.imagewidth / width)
+    layers = math.ceil(page.imagedepth / page.tiledepth)
+    ys, xs = np.r_[rows] // height, np.r_[columns] // width
+    absent = np.ones((ys[-1] - ys[0] + 1, xs[-1] - xs[0] + 1), bool)
+    for plane, (y, x) in product(range(page.shaped[0]), np.ndindex(absent.shape)):
+        index = ((plane * layers + depth // page.tiledepth) * down + ys[0] + y) * across + xs[0] + x
+        absent[y, x] &= not (frame.dataoffsets[index] and frame.databytecounts[index])
+    gaps: np.ndarray = absent[ys - ys[0]][:, xs - xs[0]]
+    return gaps
+
+
 def _decode(
     frame: TiffPage | TiffFrame,
     index: int,
@@ -73,9 +90,7 @@ def _decode(
             target[:] = page.nodata
             return
         page.parent.filehandle.seek(offset)
-        content, tables = page.parent.filehandle.read(size), frame.jpegtables
-        piece = page.decode(content, index, jpegtables=tables, jpegheader=page.jpegheader)[0]
-        target[:] = piece[part]  # type: ignore[index]
+        target[:] = decode_piece(frame, page.parent.filehandle.read(size), index, place)[part]
     except NotImplementedError as error:
         raise unread("subsampled YCbCr" if page.is_subsampled else str(error)) from error
     except MemoryError:
