@@ -82,12 +82,13 @@ def _projection(entry: dict[str, Any] | None) -> Projection | None:
     if entry is None:
         return None
     try:
-        mixing = entry.get("weights", ()), entry.get("offsets", ())
-        return Projection(entry["count"], entry["bands"], *mixing)
+        rest = (entry.get(name) or () for name in ("weights", "offsets", "names", "calibration"))
+        return Projection(entry["count"], entry["bands"], *rest)
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise PaletteError(
             '"projection" must have a "count" and "bands" among them, and for more than three '
-            'bands three rows of "weights" and three "offsets".'
+            'bands three rows of "weights" and three "offsets". Any "names" and "calibration" '
+            "have an entry for each band."
         ) from error
 
 

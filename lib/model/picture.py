@@ -35,9 +35,10 @@ class Picture:
     dpi : The source's resolution tag, across and down.
     clipped : The share of the visible pixels that had a value outside the scale.
     pixel_size : What a microscope's or a map's file states, in µm or m.
-    georeference : A GeoTIFF's reference system and transform.
+    georeference : A map's reference system and transform.
     projection : The bands that were chosen, and how more than three became false colors.
     samples : (H, W, N), those bands if they are over three, for another projection of them.
+    shown_samples : A map's bands if they are three or fewer, for another calibration of them.
     band_count, planes : How many the file has to choose from. A color image counts no bands.
     downsample : For a smaller level of a pyramid, a pixel's side in the full image's pixels.
     empty_bands : Those that were left out unasked, from 1, because they hold no data.
@@ -57,6 +58,7 @@ class Picture:
     planes: int = 1
     downsample: float = 1.0
     empty_bands: tuple[int, ...] = ()
+    shown_samples: np.ndarray | None = None
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -12,6 +12,8 @@ MAX_BANDS = 2**16 - 1  # As in a TIFF
 SHOWN_BANDS = 3
 MOST_MIXED = 1024  # Finding the axes takes the cube of this. Spectrometers have a few hundred.
 
+Calibration = tuple[tuple[float, float], ...]  # Each band's declared scale and offset
+
 
 def check_bands(bands: Any) -> tuple[int, ...]:
     """From one number or several."""
@@ -20,6 +22,11 @@ def check_bands(bands: Any) -> tuple[int, ...]:
     if not chosen or len(set(chosen)) < len(chosen):
         raise ValueError("Choose at least one band, and each only once.")
     return chosen
+
+
+def are_names(names: tuple[str, ...]) -> bool:
+    """Whether they tell bands apart."""
+    return all(name and isinstance(name, str) for name in names) and len(set(names)) == len(names)
 
 
 def parse_bands(text: str) -> tuple[int, ...]:
@@ -39,12 +46,17 @@ class Projection:
 
     Red, green and blue are `weights @ values + offsets`, rounded and held to 0 to 255. With no
     weights, up to three bands are shown as they are, on the picture's scale.
+
+    With `names`, one for each of `bands`, a file that names its own is matched by them. With a
+    `calibration`, a file's values are first turned into those that would mean the same under it.
     """
 
     count: int
     bands: tuple[int, ...]
     weights: tuple[tuple[float, ...], ...] = ()
     offsets: tuple[float, ...] = ()
+    names: tuple[str, ...] = ()
+    calibration: Calibration = ()
 
     def __post_init__(self) -> None:
         count = check_whole("The number of bands", self.count, 1, MAX_BANDS)
@@ -58,12 +70,24 @@ class Projection:
             raise ValueError("More than three bands need three rows of weights and three offsets.")
         rows = tuple(map(tuple, weights.tolist()))
         vars(self).update(count=count, bands=bands, weights=rows, offsets=tuple(offsets.tolist()))
+        names, pairs = tuple(self.names), np.array(self.calibration, float)
+        if names and not (are_names(names) and len(names) == len(bands)):
+            raise ValueError("Each band needs a name of its own, or none does.")
+        is_sound = pairs.shape == (len(bands), 2) and np.isfinite(pairs).all() and pairs[:, 0].all()
+        if pairs.shape != (0,) and not is_sound:
+            raise ValueError("Each band needs a scale other than 0 and an offset, or none does.")
+        vars(self).update(names=names, calibration=tuple(map(tuple, pairs.tolist())))
 
     def __str__(self) -> str:
         if self.bands == tuple(range(1, self.count + 1)):
             return f"all {self.count} bands"
         plural = "s" * (len(self.bands) > 1)
         return f"band{plural} {', '.join(map(str, self.bands))} of {self.count}"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it shows all of a file's bands as they are."""
+        return not self.weights and self.bands == tuple(range(1, self.count + 1))
 
     @property
     def used_bands(self) -> tuple[int, ...]:

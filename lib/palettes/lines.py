@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 
 from lib.model.palette import HEX_CODE, Color, PaletteError, Swatch, as_color
 from lib.writing.tables import unescaped
@@ -15,6 +16,7 @@ _OTHER_MODEL = re.compile(r"(?i)\b(rgba|hs[lvb]a?|hwb|(ok)?l(ab|ch)|cmyk) ?\( ?[
 _THREE_NUMBERS = re.compile(r"(?<!\S)(-?[\d.]{1,8}%? ){3}")
 # An unmarked code with a slip of the finger.
 _TYPO = re.compile(r"(?i)(?=.*\d)(?=(?:.*[0-9a-f]){4})[0-9a-z]{5,8}|(?=.*[a-f])(?=.*\d)[0-9a-f]{4}")
+_SCIENTIFIC = re.compile(r"(?i)\d+([.,]\d+)?e[+-]?\d{1,3}")
 _LONGEST_LINE = 10_000  # 256 codes on one line take a quarter of this.
 
 
@@ -72,6 +74,11 @@ def marked_color(code: str) -> Color:
 
 
 def from_levels(levels: list[str], name: str) -> Swatch:
+    # A spreadsheet may write 20 as 2.0E+01.
+    levels = [
+        f"{Decimal(level.replace(',', '.')):f}" if _SCIENTIFIC.fullmatch(level) else level
+        for level in levels
+    ]
     whole = [re.sub(r"[.,]0+$", "", level) for level in levels]
     is_sound = len(whole) == 3 and all(re.fullmatch(r"\d{1,3}", level) for level in whole)
     is_fraction = all(re.fullmatch(r"[01]([.,]\d+)?", level) for level in levels)

@@ -24,9 +24,9 @@ UNIT_SCALE = 0.0, 1.0
 SCALE_NOTE = "scale"
 _FEWEST_BITS = 2  # One bit would give the scale of floats.
 # Values that fit in these bits are a sensor's counts, and higher ones use the file's whole range.
-# Instruments have up to 14. As a picture, 13 bits would end at level 32 of 255, and 12 at level 16,
-# which is black: that is a microscope camera's data, whatever program saved it last.
-_SENSOR_BITS = {"instrument": 14, "unknown": 13, "photo": 12, "display": 0}
+# Instruments have up to 14. As a picture, 12 bits would end at level 16 of 255, which is black.
+# That is a microscope camera's data, whatever program saved it last.
+_SENSOR_BITS = {"instrument": 14, "unknown": 12, "photo": 12, "display": 0}
 _OVERSHOOT = 0.25  # Sharpening and resizing leave a picture's floats this far outside their range.
 _BRIGHTEST_LIGHT = 64  # Linear light may be some times white. Floats beyond it are 8-bit levels.
 _WIDENED_LEVEL = 257  # One 8-bit level in 16 bits.

@@ -1,52 +1,83 @@
-"""The tags that place a TIFF on a map, and those that make it a map of classes."""
+"""What makes a TIFF a map, and the tags that make it a map of classes."""
 
-from typing import TYPE_CHECKING, Any
+# ruff: noqa: PLC0415 (rasterio and tifffile are slow to import.)
+
+import io
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from lib.model.georeference import Georeference
+from lib.reading.failures import decoding
 
-if TYPE_CHECKING:
-    from tifffile import TiffPage
+ExtraTag = tuple[int, Any, int, Any, bool]  # As tifffile's `extratags` takes them.
 
-ExtraTag = tuple[int, str, int, Any, bool]  # As tifffile's `extratags` takes them.
-
-# Each field's tag, its type, and the size of the groups that its values come in.
-_TAGS = {
-    "keys": (34735, "H", 4),
-    "numbers": (34736, "d", 1),
-    "text": (34737, "s", 1),
-    "pixel_scale": (33550, "d", 3),
-    "tie_points": (33922, "d", 6),
-    "matrix": (34264, "d", 16),
-}
-_NO_DATA_IS_ZERO: ExtraTag = 42113, "s", 0, "0", True  # GDAL_NODATA
+_POSITION_TAGS = 33550, 33922, 34264, 34735, 34736, 34737
+_GDAL_TAGS = 42112, 42113  # Its metadata, and its no-data value
+_NO_DATA_IS_ZERO: ExtraTag = 42113, "s", 0, "0", True
+_SIDECARS = ".tfw", ".tifw", ".tiffw", ".wld", ".aux.xml", ".msk"
 
 
-def stated_georeference(page: "TiffPage") -> Georeference | None:
-    """None if the page has no position, or a damaged one. A camera's GPS tags are not read."""
-    fields: dict[str, Any] = {}
-    try:
-        for name, (code, kind, group) in _TAGS.items():
-            if (tag := page.tags.get(code)) is None:
-                continue
-            if kind == "s":  # The keys point into the text by bytes, so it stays undecoded.
-                fields[name] = bytes(tag.astuple()[3])
-            else:
-                values = np.array(tag.value).astype(kind).reshape(-1, group)
-                fields[name] = tuple(values.ravel().tolist())
-    except (TypeError, ValueError):
-        return None
-    found = Georeference(**fields)
-    return found if found.tie_points or found.matrix else None
+def is_map(stream: BinaryIO) -> bool:
+    """Whether a TIFF has a position, or anything else that GDAL writes in it or beside it."""
+    from tifffile import TiffFile
+
+    with decoding():
+        stream.seek(0)
+        file = TiffFile(stream, _multifile=False)
+        if not (pages := [page.aspage() for page in file.pages[:2]]):
+            return False
+        if any(code in pages[0].tags for code in _POSITION_TAGS + _GDAL_TAGS) or pages[-1].is_mask:
+            return True
+        # A GIS leaves statistics beside any file that it shows, also a microscope's.
+        if pages[0].flags & {"ome", "imagej", "svs", "qpi", "scn", "ndpi", "bif", "philips"}:
+            return False
+    path = path_of(stream)
+    return bool(path and sidecars(path, *_SIDECARS))
 
 
-def geo_tags(georeference: Georeference | None) -> list[ExtraTag]:
-    return [
-        (code, kind, len(values), values, True)
-        for name, (code, kind, _) in _TAGS.items()
-        if (values := getattr(georeference, name, None))
-    ]
+def path_of(stream: BinaryIO) -> Path | None:
+    """None for bytes and uploads, whose name is no place."""
+    is_file = isinstance(stream, io.BufferedReader) and isinstance(stream.name, str)
+    return Path(stream.name).absolute() if is_file else None
+
+
+def sidecars(path: Path, *endings: str) -> list[Path]:
+    """A world file's ending replaces the image's, and the others follow it."""
+    names = (
+        (path.stem if ending[-1] in "wd" else path.name) + spelled
+        for ending in endings
+        for spelled in (ending, ending.upper())
+    )
+    return [path.with_name(name) for name in names if os.path.isfile(path.with_name(name))]
+
+
+def stated_georeference(page: object) -> None:
+    return None
+
+
+@lru_cache(maxsize=4)
+def geo_tags(georeference: Georeference | None) -> tuple[ExtraTag, ...]:
+    """As GDAL writes them, in a file of one pixel."""
+    if georeference is None:
+        return ()
+    from rasterio import Affine, MemoryFile
+    from rasterio.control import GroundControlPoint
+    from rasterio.crs import CRS
+    from tifffile import TiffFile
+
+    place: dict[str, Any] = {"gcps": [GroundControlPoint(*p) for p in georeference.control_points]}
+    if georeference.transform:
+        place = {"transform": Affine(*georeference.transform)}
+    system = CRS.from_wkt(georeference.system) if georeference.system else CRS()
+    with MemoryFile() as memory:
+        memory.open("GTiff", 1, 1, 1, system, dtype="uint8", **place).close()
+        with TiffFile(io.BytesIO(memory.read())) as file:
+            tags = [tag for tag in file.pages.first.tags if tag.code in _POSITION_TAGS]
+            return tuple(tag.astuple() for tag in tags)
 
 
 def palette_options(colors: np.ndarray) -> dict[str, Any]:

@@ -144,6 +144,7 @@ def upright_srgb(decoded: Decoded) -> Picture:
     samples = decoded.samples
     if samples is not None:
         samples = (samples.swapaxes(0, 1) if transposed else samples)[::down, ::across]
+    is_mixed = bool(decoded.projection and decoded.projection.weights)
     return Picture(
         rgb,
         None if alpha is None or alpha.min() == 255 else alpha,
@@ -157,7 +158,8 @@ def upright_srgb(decoded: Decoded) -> Picture:
         georeference=None if is_turned else tags.georeference,
         downsample=tags.downsample,
         projection=decoded.projection,
-        samples=samples,
+        samples=samples if is_mixed else None,
+        shown_samples=None if is_mixed else samples,
         band_count=tags.band_count,
         planes=tags.planes,
         empty_bands=tags.empty_bands,

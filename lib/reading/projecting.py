@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from lib.color.srgb import to_bytes
 from lib.model.picture import ImageError, Picture
-from lib.model.projection import Projection
+from lib.model.projection import Calibration, Projection
 from lib.runtime.threads import parallel_map, spans
 
 SAMPLE_SIZE = 2**16
@@ -14,6 +15,7 @@ _PIXELS_PER_STRIP = 2**15
 _TAIL = 0.1  # The percent at each end that does not set the range, such as hot pixels
 _MARGIN = 0.1  # Of the range, at each end, for the other images of a series
 _SHRINKAGE = 0.1
+_UNDECLARED = 1.0, 0.0
 # The first axis becomes lightness and the others hue. It is a rotation, so distances are kept.
 _TO_RGB = np.array([[1, 1, 1], [1, -1, 0], [1, 1, -2]]).T / np.sqrt([3, 2, 6])
 
@@ -60,7 +62,8 @@ def discriminant_projection(
     axes = whitening @ _leading(whitening.T @ between @ whitening)
     share = len(values) // len(classes) + 1
     balanced = [own[np.linspace(0, len(own) - 1, share).astype(int)] for own in classes]
-    return _filling(np.vstack([values, *balanced]), axes, factors, like.count, like.bands)
+    found = _filling(np.vstack([values, *balanced]), axes, factors, like.count, like.bands)
+    return replace(like, weights=found.weights, offsets=found.offsets)
 
 
 def mixed(samples: np.ndarray, projection: Projection) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -93,18 +96,93 @@ def reprojected(picture: Picture, projection: Projection | None) -> Picture:
         return picture
     if own == projection:
         return picture
-    if own:
-        check_count(own.count, projection)
-    if lacking := set(picture.empty_bands) & set(projection.used_bands):
+    if own is None and projection.is_plain:  # It has no names, and declares nothing.
+        if picture.empty_bands:
+            raise empty_band_error(picture.empty_bands[0])
+        if set(projection.calibration) <= {_UNDECLARED}:
+            return replace(picture, projection=projection)
+    places = _places_among(own, projection) if own else None
+    if own and places:
+        used = (own.bands[places[projection.bands.index(b)]] for b in projection.used_bands)
+        if lacking := set(picture.empty_bands) & set(used):
+            raise empty_band_error(min(lacking))
+        if (found := _rearranged(picture, own, places, projection)) is not None:
+            return found
+    elif lacking := set(picture.empty_bands) & set(projection.used_bands):
         raise empty_band_error(min(lacking))
-    if not own or picture.samples is None or own.bands != projection.bands:
+    raise ImageError(
+        f"The palette is for {projection}. Load such an image with "
+        "load_image(path, projection=palette.projection)."
+    )
+
+
+def _places_among(own: Projection, wanted: Projection) -> list[int] | None:
+    """Where each wanted band is among a picture's own, from 0. None unless they are the same."""
+    if own.names and wanted.names:
+        if len(own.bands) == own.count or set(own.names) >= set(wanted.names):
+            places = named_places(own.names, wanted)
+            return places if len(places) == len(own.bands) else None
+        return None
+    if wanted.is_plain and len(own.bands) == wanted.count:
+        return list(range(wanted.count))
+    check_count(own.count, wanted)
+    return list(range(len(own.bands))) if own.bands == wanted.bands else None
+
+
+def _rearranged(
+    picture: Picture, own: Projection, places: list[int], projection: Projection
+) -> Picture | None:
+    """None if that takes samples which the picture did not keep."""
+    kept = "samples" if own.weights else "shown_samples"
+    samples, stated = (
+        getattr(picture, kept),
+        tuple(own.calibration[k] for k in places if own.calibration),
+    )
+    if samples is not None:
+        samples = samples if places == sorted(places) else samples[..., places]
+        samples = recalibrated(samples, stated, projection)
+    picture = replace(picture, projection=projection, **{kept: samples})
+    if not projection.weights and is_calibrated_as(stated, projection):
+        order = [*places, *range(len(places), 3)]
+        return picture if order == sorted(order) else replace(picture, rgb=picture.rgb[..., order])
+    if samples is None:
+        return None
+    if projection.weights:
+        rgb, _, clipped = mixed(samples, projection)
+    else:
+        low, high = picture.scale or (0, 255)
+        levels = np.nan_to_num((samples.astype(float) - low) * (255 / (high - low)))
+        rgb, clipped = np.zeros_like(picture.rgb), ((levels < 0) | (levels > 255)).any(axis=2)
+        rgb[..., : 2 if len(places) == 2 else 3] = to_bytes(levels)
+    return replace(picture, rgb=rgb, clipped=visible_share(clipped, picture.alpha))
+
+
+def named_places(names: tuple[str, ...], projection: Projection) -> list[int]:
+    """Where each of the projection's bands is among these, from 0."""
+    if lacking := [name for name in projection.names if name not in names]:
         raise ImageError(
-            f"The palette is for {projection}. Load such an image with "
-            "load_image(path, projection=palette.projection)."
+            f"The image has no band or channel named “{lacking[0]}”, which the palette needs. "
+            f"It has {', '.join(names)}."
         )
-    rgb, _, clipped = mixed(picture.samples, projection)
-    share = visible_share(clipped, picture.alpha)
-    return replace(picture, rgb=rgb, projection=projection, clipped=share)
+    return [names.index(name) for name in projection.names]
+
+
+def is_calibrated_as(stated: Calibration, projection: Projection) -> bool:
+    """A projection without a calibration is for values as they are stored."""
+    return projection.calibration in ((), stated or (_UNDECLARED,) * len(projection.bands))
+
+
+def recalibrated(samples: np.ndarray, stated: Calibration, projection: Projection) -> np.ndarray:
+    """The values that mean under the projection's calibration what these do under their own."""
+    if is_calibrated_as(stated, projection):
+        return samples
+    scale, offset = np.transpose(stated or [_UNDECLARED])
+    new_scale, new_offset = np.transpose(projection.calibration)
+    values = np.empty(samples.shape, np.promote_types(samples.dtype, np.float32))
+    with np.errstate(over="ignore"):
+        for rows in spans(len(samples), max(_PIXELS_PER_STRIP // samples.shape[1], 1)):
+            values[rows] = samples[rows] * (scale / new_scale) + (offset - new_offset) / new_scale
+    return values
 
 
 def visible_share(marked: np.ndarray, alpha: np.ndarray | None) -> float:

@@ -12,7 +12,7 @@ from lib.model.arguments import Scale
 from lib.model.georeference import Georeference
 from lib.model.notes import Note
 from lib.model.pixel_size import PixelSize
-from lib.model.projection import Projection
+from lib.model.projection import Calibration, Projection
 from lib.reading.depth import Origin, clipped_share, to_eight_bits
 from lib.reading.profiles import deep_converter, lab_to_srgb
 from lib.runtime.threads import spans
@@ -40,6 +40,7 @@ class Tags:
     downsample: float = 1.0
     empty_bands: tuple[int, ...] = ()
     band_names: tuple[str, ...] = ()  # Of the raster's bands, where the file names them.
+    calibration: Calibration = ()  # Of a map's bands, unless they are plain bytes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ class Raster:
     missing: np.ndarray | None = None  # True where there is no data.
     origin: Origin = "instrument"
     no_data: float | None = None  # A value that marks one band of a pixel as missing.
+    with_alpha: np.ndarray | None = None  # All the stored samples, if the alpha may be a band.
 
     @property
     def opaque(self) -> int:
@@ -90,7 +92,7 @@ class Decoded:
     clipped: float = 0.0
     pixels: np.ndarray | None = None  # If given, the image holds only their size and mode.
     projection: Projection | None = None
-    samples: np.ndarray | None = None  # The bands that a projection mixed.
+    samples: np.ndarray | None = None  # The bands that a projection mixed or calibrated.
 
 
 def interleaved(samples: np.ndarray, bits: int, origin: Origin) -> Raster:

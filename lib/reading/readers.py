@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from typing import BinaryIO
 
 from lib.model.picture import Window
+from lib.reading.geotiff import is_map
 from lib.reading.limits import check_size, too_large
 from lib.reading.raster import Raster, Tags
 
@@ -46,7 +47,11 @@ class Reader(ABC):
 
 def open_reader(stream: BinaryIO, plane: int | None = None, limit: int | None = None) -> Reader:
     """Of the full level, or of the largest within a pixel `limit`."""
-    from lib.reading.scanners import open_tiff  # noqa: PLC0415 (tifffile is slow to import.)
+    if is_map(stream):
+        from lib.reading.maps import MapImage  # noqa: PLC0415 (rasterio is slow to import.)
+
+        return MapImage(stream, plane, limit)
+    from lib.reading.scanners import open_tiff  # noqa: PLC0415 (So is tifffile.)
 
     return open_tiff(stream, plane, limit)
 

@@ -12,10 +12,11 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from lib.model.arguments import Scale
-from lib.model.picture import Picture
+from lib.model.picture import ImageError, Picture
 from lib.reading.arrays import ImageLike, to_picture
 from lib.reading.depth import UNIT_SCALE, bits_of, is_mask_scale
 from lib.reading.load import load_image
+from lib.reading.projecting import reprojected
 from lib.runtime.batch import map_images
 
 
@@ -42,7 +43,7 @@ def read_series(images: Iterable[ImageOrPath]) -> Iterator[Picture]:
         images = chain(iter(first), images)
         del first
         if not are_paths:
-            yield from map(_read, images)
+            yield from _on_first_bands(map(_read, images), must_fit=True)
             return
     for picture in on_one_scale(list(images), _read):
         if isinstance(picture, Exception):
@@ -61,8 +62,36 @@ def on_one_scale(
     """What is `read` of each item, or the `work` on that, on `scale` or on one that covers all.
 
     An item that fails gives its error. 8-bit images are read only once until a deeper one turns
-    up. By default the items `run` one at a time.
+    up. By default the items `run` one at a time. Pictures that name their bands, or declare what
+    their values mean, come in the order and the units of the first.
     """
+    with closing(_on_one_scale(items, read, scale, work, run)) as values:
+        yield from _on_first_bands(values)
+
+
+def _on_first_bands(values: Iterable[Any], must_fit: bool = False) -> Iterator[Any]:
+    first = None
+    for value in values:
+        if isinstance(value, Picture) and (own := value.projection):
+            first = first or own
+            if (own.names, own.calibration) != (first.names, first.calibration):
+                try:
+                    value = reprojected(value, first)
+                except ImageError as error:
+                    if must_fit:
+                        raise
+                    value = error
+        yield value
+        del value  # Otherwise it would stay while the next one is decoded.
+
+
+def _on_one_scale(
+    items: Sequence[Item],
+    read: Callable[[Item, Scale | None], Read],
+    scale: Scale | None,
+    work: Callable[[Item, Read], Any] | None,
+    run: Callable[[Callable[[Item], Any], Sequence[Item]], Generator[Any, None, None]],
+) -> Generator[Any, None, None]:
     done = 0
     if scale is None and len(items) > 1:
         own_scales: list[Scale | None] = []

@@ -117,7 +117,11 @@ def open_slide(path: Path, scale: Scale | None = None, asked: Selection = WHOLE)
     first = replace(first, alpha=None, notes=notes, empty_bands=tags.empty_bands)
     slide = Slide(file, asked, image.shape, grid, first, may_be_clear)
     if first.scale:
-        raster = project(raster, first.projection) if first.projection else raster
+        raster = (
+            project(raster, tags, replace(asked, projection=first.projection))
+            if first.projection
+            else raster
+        )
         slide = _with_scale(slide, raster, tags, scale)
     elif is_mask_scale(scale):
         raise ImageError("A deeper mask's scale cannot be applied to an 8-bit image by tiles.")
@@ -158,7 +162,7 @@ def _with_scale(slide: Slide, raster: Raster, tags: Tags, given: Scale | None) -
 def _scan(slide: Slide, function: Callable[..., Any], block: Block) -> Any:
     raster, tags = slide.file.read(block.outer)
     if projection := slide.stated.projection:
-        raster = project(raster, projection)
+        raster = project(raster, tags, replace(slide.asked, projection=projection))
     # Rendering undoes a premultiplied alpha, and finds the transparent pixels on any scale.
     alpha = render(raster, replace(tags, profile=None), UNIT_SCALE).alpha
     return function(raster.samples, alpha)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import tifffile
@@ -10,11 +11,12 @@ from PIL import Image
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffPage
 
 from lib.model.notes import Note
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, Window
+from lib.reading.alpha import AlphaSurvey, opacity, survey_alpha
 from lib.reading.depth import Origin
 from lib.reading.raster import Model, Raster
 from lib.reading.tiff_codecs import holds_ycbcr, keep_lerc_masks
-from lib.reading.tiff_pieces import unread
+from lib.reading.tiff_pieces import piece_shape, read_samples, unread
 
 Meaning = Callable[[np.ndarray], Raster]  # From the (H, W, C) samples of any window.
 
@@ -33,7 +35,8 @@ _JPEG = COMPRESSION.JPEG, COMPRESSION.OJPEG, COMPRESSION.ALT_JPEG, COMPRESSION.J
 _ALPHAS = EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA
 _PHOTOSHOP_RESOURCES = 34377
 _PHOTO_TAGS = 301, 318, 319, _PHOTOSHOP_RESOURCES  # TransferFunction, WhitePoint, the primaries
-_INSTRUMENT_TAGS = 33628, 34412, 42112, 42113  # MetaMorph's, Zeiss LSM's, and GDAL's two
+_INSTRUMENT_TAGS = 33628, 34412  # MetaMorph's and Zeiss LSM's
+_FEW_DIGITS = 1e-5
 _SPOT = 2  # Photoshop's kind of channel. The others are saved selections.
 
 
@@ -59,13 +62,22 @@ def bits_in(page: TiffPage) -> int:
 
 def page_meaning(page: TiffPage, notes: list[Note]) -> Meaning:
     """It also readies the page for decoding."""
-    model, count = _MODELS[page.photometric]
-    no_data = _no_data_value(page)
-    if no_data is not None:
-        page.nodata = no_data  # It fills the tiles that a sparse file leaves out.
+    meaning = samples_meaning(page, notes, partial(read_samples, page))
     if page.compression in _JPEG and page.planarconfig != 1 and page.photometric == PHOTOMETRIC.RGB:
         page.photometric = PHOTOMETRIC.MINISBLACK  # Or tifffile asks each plane's JPEG for RGB.
     keep_lerc_masks(page)
+    return meaning
+
+
+def samples_meaning(
+    page: TiffPage,
+    notes: list[Note],
+    read: Callable[[Window], np.ndarray],
+    no_data: float | None = None,
+    is_map: bool = False,
+) -> Meaning:
+    """For the samples that `read` gives of the page."""
+    model, count = _MODELS[page.photometric]
     total = page.samplesperpixel
     extras: tuple[int, ...] = page.extrasamples
     if not extras and (model, count, total) == ("rgb", 3, 4):
@@ -79,24 +91,39 @@ def page_meaning(page: TiffPage, notes: list[Note]) -> Meaning:
             "The TIFF has a spot channel, whose ink Fewhue cannot read. Merge the spot channels "
             "into the image, or delete them, and save a copy."
         )
-    if len(used) < count or (len(used) > count and _are_bands(page, len(used))):
+    if len(used) < count or (len(used) > count and _are_bands(page, len(used), is_map)):
         model, count = "bands" if len(used) > 1 else "gray", len(used)
     if len(used) > count:
         first = "the first is" if count == 1 else f"the first {count} are"
         text = f"The file has {len(used)} bands or channels; only {first} read."
         notes.append(Note("further-bands", text))
-    bits, origin = bits_in(page), _origin(page, model)
+    bits = bits_in(page)
+    origin: Origin = "instrument" if is_map else _origin(page, model)
     is_rgb_already = page.compression in _JPEG and page.planarconfig == 1 and not page.extrasamples
     is_ycbcr = (page.photometric == PHOTOMETRIC.YCBCR and not is_rgb_already) or holds_ycbcr(page)
 
+    is_measured = is_map or _is_instruments(page) or model == "bands"
+    may_be_band = (is_measured or (model == "gray" and bits > 8)) and not is_ycbcr
+    may_be_band &= page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.RGB, PHOTOMETRIC.YCBCR)
+
+    @cache
+    def survey() -> AlphaSurvey:
+        if bits <= 8 and not may_be_band:
+            return AlphaSurvey(2**bits - 1, True)
+        shape = page.imagelength, page.imagewidth
+        return survey_alpha(lambda window: read(window)[..., alpha], shape, piece_shape(page), bits)
+
     def raster_of(samples: np.ndarray) -> Raster:
+        if alpha is not None and may_be_band and not survey().is_mask:
+            return _with_no_data(Raster(samples, "bands", bits), no_data)
         raster = Raster(
             samples[..., :count] if used[count - 1] < count else samples[..., used[:count]],
             model,
             bits,
-            alpha=None if alpha is None else _opacity(samples[..., alpha], bits),
+            alpha=None if alpha is None else opacity(samples[..., alpha], survey().opaque, bits),
             premultiplied=alpha is not None and kinds[alpha] == EXTRASAMPLE.ASSOCALPHA,
             origin=origin,
+            with_alpha=samples if alpha is not None and may_be_band else None,
         )
         return _decode_colors(_with_no_data(raster, no_data), page, is_ycbcr)
 
@@ -109,20 +136,6 @@ def channels_meaning(page: TiffPage, count: int) -> Meaning:
         return lambda samples: Raster(samples, "bands", bits_in(page))
     model = _MODELS[page.photometric][0]
     return lambda samples: _decode_colors(Raster(samples, model, bits_in(page)), page, False)
-
-
-def _opacity(alpha: np.ndarray, bits: int) -> np.ndarray:
-    """On the range that `Raster` expects. GDAL and libvips keep 255 as opaque in any type."""
-    if alpha.dtype == np.uint8:
-        return alpha
-    highest = np.fmax.reduce(alpha, axis=None)
-    if alpha.dtype.kind == "f":
-        return alpha / 255 if highest >= 2 else alpha
-    if highest != 255 and alpha.dtype.kind == "u":
-        return alpha
-    opaque = 255 if highest == 255 else 2 ** (bits - 1) - 1
-    levels: np.ndarray = alpha.clip(0).astype(f"u{alpha.itemsize}") * ((2**bits - 1) // opaque)
-    return levels
 
 
 def _decode_colors(raster: Raster, page: TiffPage, is_ycbcr: bool) -> Raster:
@@ -148,10 +161,10 @@ def _decode_colors(raster: Raster, page: TiffPage, is_ycbcr: bool) -> Raster:
     return raster
 
 
-def _are_bands(page: TiffPage, count: int) -> bool:
+def _are_bands(page: TiffPage, count: int, is_map: bool) -> bool:
     """Whether further samples are measurements. Beside RGB, editors save selections in them."""
     if page.photometric == PHOTOMETRIC.RGB:
-        return (page.is_geotiff or count > 4) and _PHOTOSHOP_RESOURCES not in page.tags
+        return (is_map or count > 4) and _PHOTOSHOP_RESOURCES not in page.tags
     return page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
 
 
@@ -166,26 +179,15 @@ def _has_spot_channel(page: TiffPage) -> bool:
     return page.photometric == PHOTOMETRIC.SEPARATED
 
 
-def _no_data_value(page: TiffPage) -> float | None:
-    """GDAL's no-data value, if the samples can hold it."""
-    assert page.dtype is not None
-    try:
-        value = float(page.tags.valueof("GDAL_NODATA", "").replace(",", "."))
-    except ValueError:
-        return None
-    if page.dtype.kind == "f":
-        largest = float(np.finfo(page.dtype).max)
-        # The type's extreme is the usual choice, and is often written with too few digits.
-        if math.isclose(abs(value), largest, rel_tol=1e-5):
-            return math.copysign(largest, value)
-        return None if largest < abs(value) < math.inf else value
-    bounds = np.iinfo(np.uint8 if page.dtype == bool else page.dtype)
-    return int(value) if value.is_integer() and bounds.min <= value <= bounds.max else None
-
-
 def _with_no_data(raster: Raster, no_data: float | None) -> Raster:
-    # Zero or a byte is also a true level of one band, as in deep shadow. -9999 never is.
     samples = raster.samples
+    if no_data is not None and samples.dtype.kind == "f":
+        # The type's extreme is the usual choice, and is often written with too few digits.
+        extreme = float(np.finfo(samples.dtype).max) * (1 - _FEW_DIGITS)
+        if extreme <= abs(no_data) < math.inf:
+            samples[samples * math.copysign(1, no_data) >= extreme] = np.nan
+            return raster
+    # Zero or a byte is also a true level of one band, as in deep shadow. -9999 never is.
     if no_data is None or not (no_data == 0 or samples.dtype == np.uint8):
         return replace(raster, no_data=no_data)
     missing = samples[..., 0] == no_data
@@ -194,12 +196,14 @@ def _with_no_data(raster: Raster, no_data: float | None) -> Raster:
     return replace(raster, missing=missing if missing.any() else None)
 
 
+def _is_instruments(page: TiffPage) -> bool:
+    first = page.parent.pages.first
+    return first.is_ome or first.is_imagej or any(code in page.tags for code in _INSTRUMENT_TAGS)
+
+
 def _origin(page: TiffPage, model: Model) -> Origin:
     """Programs that handle photos leave tags about lenses, colorimetry or editing."""
-    if model == "bands" or any(code in page.tags for code in _INSTRUMENT_TAGS):
-        return "instrument"
-    first = page.parent.pages.first
-    if first.is_geotiff or first.is_ome or first.is_imagej:
+    if model == "bands" or _is_instruments(page):
         return "instrument"
     exif = page.tags.valueof("ExifTag")
     if isinstance(exif, dict) and exif.keys() & {"FNumber", "FocalLength"}:

@@ -17,8 +17,8 @@ from lib import (
 from lib.cli import main
 from lib.model.picture import ImageError
 from lib.model.settings import Settings
-from lib.reading.bands import project
-from lib.reading.raster import Raster
+from lib.reading.bands import Selection, project
+from lib.reading.raster import Raster, Tags
 from tests.support.files import TRUTH, bands_tiff as tiff, scene
 
 
@@ -55,7 +55,8 @@ def test_classes_learned_on_loaded_pictures_hold_in_another_image(tmp_path):
     assert palette == learned == Settings.from_json(Settings(palette=learned).to_json()).palette
     assert (apply_palette(pictures[2], palette).labels == TRUTH).all()
     whole = load_image(tiff(scene(2)), projection=palette.projection).rgb
-    tile = project(Raster(scene(2)[7:30, 3:9], "bands", 16), palette.projection)
+    asked = Selection(projection=palette.projection)
+    tile = project(Raster(scene(2)[7:30, 3:9], "bands", 16), Tags(), asked)
     assert (tile.samples == whole[7:30, 3:9]).all()
 
 

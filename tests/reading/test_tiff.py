@@ -85,7 +85,10 @@ def test_alpha_in_every_model_and_depth(photometric, values, alpha, color, dtype
         planarconfig="separate" if planar else "contig",
     )
     picture = load_image(data)
-    assert picture.rgb[0, 0].tolist() == color and picture.alpha[0, 0] == 128
+    if photometric == "minisblack" and dtype != "u1":  # In deep gray, a soft alpha is a band.
+        assert picture.alpha is None and picture.rgb[0, 0].tolist() == [*values, 128, 0]
+    else:
+        assert picture.rgb[0, 0].tolist() == color and picture.alpha[0, 0] == 128
 
 
 @pytest.mark.parametrize("bits", [8, 16])
@@ -235,7 +238,7 @@ ON_A_MAP = [(34735, "H", 4, (1, 1, 0, 0))]
     ("channels", "highest", "options", "top"),
     [
         (3, 13000, {}, 65535),
-        (3, 6000, {}, 8191),
+        (3, 6000, {}, 65535),
         (3, 6000, {"extratags": PRIMARIES}, 65535),
         (3, 4000, {"extratags": PRIMARIES}, 4095),
         (3, 13000, {"extratags": ON_A_MAP}, 16383),
