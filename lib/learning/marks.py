@@ -108,7 +108,11 @@ class Marks:
         with _named(source):
             stored = _stored(source)
             codes = codes_of(stored, self._by_color)
-            # LIES
+            if scene and stored.georeference and not stored.georeference.lies_with(scene):
+                raise ImageError(
+                    "The marks do not lie on the map where their image does. Rasterize or warp "
+                    "them to the image's grid and reference system."
+                )
         used = np.unique(codes)
         classes = np.array([self._classes.get(code, 0) for code in used.tolist()], np.uint16)
         return classes[np.searchsorted(used, codes)]

@@ -233,3 +233,12 @@ def test_a_few_round_objects_are_refused_and_a_few_strokes_are_not():
     with pytest.raises(ImageError, match="Each object"):
         Marks([np.hstack([disk * number for number in range(1, 7)])])
     assert classes(stripes(*range(7))) == list(range(7))
+
+
+def test_marks_on_a_map_must_lie_where_their_scene_does(tmp_path):
+    scene = write_map(tmp_path / "scene.tif", stripes(20, 200))
+    assert len(learn_classes([scene], [write_map(tmp_path / "a.tif", stripes(1, 2))])) == 2
+    shifted = write_map(tmp_path / "b.tif", stripes(1, 2), west=500_090)
+    with pytest.raises(ImageError, match=r"b\.tif: The marks do not lie"):
+        learn_classes([scene], [shifted])
+    assert main(["learn", str(scene), str(shifted), "--save-palette", str(tmp_path / "c.json")])
