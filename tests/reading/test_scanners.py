@@ -3,6 +3,7 @@
 import io
 import os
 import pickle
+import struct
 import tempfile
 
 import imagecodecs
@@ -92,6 +93,35 @@ def test_a_philips_slide_omits_what_was_not_scanned():
     assert isinstance(open_tiff(io.BytesIO(content)), Scan)
     assert np.count_nonzero(load_image(content).alpha) == 3 * 64 * 64
     assert load_image(content).pixel_size.width == pytest.approx(0.25)
+
+
+def test_a_hamamatsu_slide_has_its_pixel_size():
+    """An NDPI is one JPEG strip, and its offsets to pages have 64 bits."""
+    jpeg = imagecodecs.jpeg8_encode(immunohistochemistry()[:128, :128], subsampling="444")
+    start = 12 + 8 + len(jpeg)
+    longs = {256: 128, 257: 128, 258: 8, 259: 7, 262: 6, 273: 20, 277: 3, 278: 128, 279: len(jpeg)}
+    entries = [(code, 4, 1, value) for code, value in (longs | {296: 3, 65420: 1}).items()]
+    entries += [(271, 2, 2, ord("H")), (282, 5, 1, 12), (283, 5, 1, 12), (65424, 9, 1, 0)]
+    entries.append((65421, 11, 1, int(np.float32(20).view(np.uint32))))  # The lens
+    content = (
+        b"II*\0" + struct.pack("<QII", start, 40000, 1) + jpeg + struct.pack("<H", len(entries))
+    )
+    content += b"".join(struct.pack("<HHII", *entry) for entry in sorted(entries))
+    content += bytes(8 + 4 * len(entries))
+    assert isinstance(open_tiff(io.BytesIO(content)), Scan)
+    picture = load_image(content)
+    assert np.abs(picture.rgb.astype(int) - imagecodecs.jpeg8_decode(jpeg)).max() <= 1
+    assert picture.pixel_size.width == 0.25
+
+
+def test_a_later_image_of_an_ome_file_has_its_own_levels():
+    stream = io.BytesIO()
+    with tifffile.TiffWriter(stream, ome=True) as file:
+        for size, pixels in (1, PIXELS), (3, PIXELS[::-1]):
+            file.write(pixels, tile=(64, 64), subifds=1, metadata={"PhysicalSizeX": size})
+            file.write(pixels[::2, ::2], tile=(64, 64), subfiletype=1)
+    level = load_image(stream.getvalue(), plane=2, max_pixels=5000)
+    assert np.array_equal(level.rgb, PIXELS[::-2, ::2]) and level.pixel_size.width == 6
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
