@@ -55,10 +55,6 @@ def sidecars(path: Path, *endings: str) -> list[Path]:
     return [path.with_name(name) for name in names if os.path.isfile(path.with_name(name))]
 
 
-def stated_georeference(page: object) -> None:
-    return None
-
-
 @lru_cache(maxsize=4)
 def geo_tags(georeference: Georeference | None) -> tuple[ExtraTag, ...]:
     """As GDAL writes them, in a file of one pixel."""

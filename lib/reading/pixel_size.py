@@ -1,10 +1,9 @@
-"""The size of a pixel, where a microscope's or a map's TIFF states it."""
+"""The size of a pixel, where a microscope's or a scanner's TIFF states it."""
 
 import re
 from contextlib import suppress
 from xml.etree import ElementTree
 
-import numpy as np
 from tifffile import TiffPage
 
 from lib.model.pixel_size import PixelSize
@@ -15,18 +14,10 @@ _MICROMETERS_PER_UNIT = {2: 25400, 3: 10000}  # ResolutionUnit's inch and centim
 _CENTIMETER = 3
 _FINEST_PRINT = 1.5  # In µm. It is 17,000 dpi, which no platesetter reaches.
 
-_PROJECTED = 1  # GTModelTypeGeoKey. A geographic file has degrees, which are no length.
-_METERS_PER_UNIT = {9001: 1.0, 9002: 0.3048, 9003: 1200 / 3937}  # EPSG's meter, foot and US foot
-# EPSG's UTM zones on WGS 84, ETRS89 and NAD83. They are in meters, which a file need not repeat.
-_UTM = {*range(32601, 32661), *range(32701, 32761), *range(25828, 25839), *range(26901, 26924)}
-# A Mercator map's meters are true only at the equator: at 60°, areas would be four times too large.
-_MERCATOR = {3395, 3785, 3857}
-_MERCATOR_TRANSFORM = 7  # ProjCoordTransGeoKey
-
 
 def stated_pixel_size(page: TiffPage, image: OmeImage | None = None) -> PixelSize | None:
-    """In µm, or in m for a map. None if the file states none, or nonsense."""
-    for read in lambda _: _ome(image), _imagej, _aperio, _leica, _geotiff, _resolution:
+    """In µm. None if the file states none, or nonsense."""
+    for read in lambda _: _ome(image), _imagej, _aperio, _leica, _resolution:
         # The pixels may be sound although their description is not.
         with suppress(LookupError, TypeError, ValueError, ArithmeticError, ElementTree.ParseError):
             if size := read(page):
@@ -93,20 +84,3 @@ def _resolution(page: TiffPage) -> PixelSize | None:
     if (is_scanners and unit == _CENTIMETER) or max(width, height) < _FINEST_PRINT:
         return PixelSize(width, height, "µm")
     return None
-
-
-def _geotiff(page: TiffPage) -> PixelSize | None:
-    keys = page.geotiff_tags
-    if not keys or keys["GTModelTypeGeoKey"] != _PROJECTED:
-        return None
-    system = keys.get("ProjectedCSTypeGeoKey")
-    if system in _MERCATOR or keys.get("ProjCoordTransGeoKey") == _MERCATOR_TRANSFORM:
-        return None
-    meters = 1.0 if system in _UTM else _METERS_PER_UNIT[keys["ProjLinearUnitsGeoKey"]]
-    if "ModelPixelScale" in keys:
-        width, height = np.abs(keys["ModelPixelScale"][:2])
-    else:  # A turned grid. The height is taken square to the rows, so that areas hold if it leans.
-        steps = np.array(keys["ModelTransformation"])[:2, :2]
-        width = float(np.hypot(*steps[:, 0]))
-        height = abs(float(np.linalg.det(steps))) / width
-    return PixelSize(width * meters, height * meters, "m")

@@ -2,7 +2,6 @@
 
 # ruff: noqa: PLC0415 (Only a scanner's slide needs OpenSlide.)
 
-import io
 import math
 import shutil
 import tempfile
@@ -19,6 +18,7 @@ from tifffile import TiffPage
 from lib.model.picture import ImageError, Window
 from lib.model.pixel_size import PixelSize
 from lib.reading.failures import decoding
+from lib.reading.geotiff import path_of
 from lib.reading.limits import check_size
 from lib.reading.pixel_size import stated_pixel_size
 from lib.reading.pyramid import level_tags
@@ -56,7 +56,7 @@ class Scan(Reader):
             raise ImageError(f"There is no plane {plane}: a scanner's slide is read as one.")
         self._held = ExitStack()
         weakref.finalize(self, self._held.close)
-        self._path = _path_of(stream, self._held)
+        self._path = _on_disk(stream, self._held)
         self._slide = slide = self._open()
         stated, steps = slide.properties, slide.level_downsamples
         self._corner = [int(stated.get(f"openslide.bounds-{axis}", 0)) for axis in "yx"]
@@ -129,10 +129,10 @@ class Scan(Reader):
         return ImageError(f"The tile at x = {left} and y = {top} is damaged ({error}).")
 
 
-def _path_of(stream: BinaryIO, held: ExitStack) -> Path:
+def _on_disk(stream: BinaryIO, held: ExitStack) -> Path:
     """OpenSlide reads only from a path, so an upload is copied to one."""
-    if isinstance(stream, io.BufferedReader) and isinstance(stream.name, str):
-        return Path(stream.name)
+    if path := path_of(stream):
+        return path
     try:
         path = Path(held.enter_context(tempfile.TemporaryDirectory())) / "slide"
         stream.seek(0)

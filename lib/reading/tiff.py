@@ -14,7 +14,6 @@ from tifffile import PHOTOMETRIC, TiffFrame, TiffPage
 from lib.model.notes import Note
 from lib.model.picture import ImageError, Window
 from lib.reading.failures import decoding
-from lib.reading.geotiff import stated_georeference
 from lib.reading.limits import check_size
 from lib.reading.pixel_size import stated_pixel_size
 from lib.reading.pyramid import fitting_level, level_tags, series_of
@@ -59,7 +58,7 @@ class TiffImage(Reader):
             self.samples, self._mask = page.samplesperpixel, _mask_page(page)
             self._dtype = np.dtype(np.uint8 if page.dtype == bool else page.dtype)
             self.sample_bytes = self._dtype.itemsize
-            self.has_gaps = self._mask is not None or "GDAL_NODATA" in page.tags
+            self.has_gaps = self._mask is not None
             self._is_sparse = False
             self._parts: list[tuple[TiffPage | TiffFrame, int]] = []  # Pages, and slices of them.
             if (plane or 1) == 1 and (shape := _array_shape(page)):
@@ -185,8 +184,8 @@ def _stated_tags(page: TiffPage, image: OmeImage | None) -> Tags:
     value = page.tags.valueof
     across, down = (ratio(value(name)) for name in ("XResolution", "YResolution"))
     dpi = dots_per_inch(across, down, value("ResolutionUnit"))
-    size, position = stated_pixel_size(page, image), stated_georeference(page)
-    return Tags(page.iccprofile, int(value("Orientation", 1)), dpi, [], size, position)
+    size = stated_pixel_size(page, image)
+    return Tags(page.iccprofile, int(value("Orientation", 1)), dpi, [], size)
 
 
 def _check(page: TiffPage) -> None:
@@ -238,7 +237,7 @@ def _channels(page: TiffPage, places: list[int]) -> list[tuple[TiffPage | TiffFr
 
 
 def _mask_page(page: TiffPage) -> TiffPage | None:
-    """GDAL can also mark missing data in a page of its own, before or after the overviews."""
+    """A page of its own may mark missing data, even after the overviews of a plain image."""
     others: Iterator[TiffPage] = (one.aspage() for one in islice(page.parent.pages, 1, None))
     if not page.is_reduced:  # An overview's mask may be anywhere.
         others = takewhile(lambda one: one.is_reduced or one.is_mask, others)
