@@ -13,7 +13,7 @@ import numpy as np
 from lib.model.georeference import Georeference
 from lib.reading.failures import decoding
 
-ExtraTag = tuple[int, Any, int, Any, bool]  # As tifffile's `extratags` takes them.
+ExtraTag = tuple[Any, Any, Any, Any, bool]  # As tifffile's `extratags` takes them.
 
 _POSITION_TAGS = 33550, 33922, 34264, 34735, 34736, 34737
 _GDAL_TAGS = 42112, 42113  # Its metadata, and its no-data value

@@ -54,7 +54,8 @@ def _sizes_across(position: Georeference, system: CRS) -> list[PixelSize]:
         with suppress(CPLE_BaseError, ValueError), np.errstate(all="ignore"):
             points = np.transpose(warp.transform(system, _GEOCENTRIC, *grid @ edges.T, [0] * 4))
             sizes.append(_size(points[2:] - points[:2]))
-    return sizes
+    # In degrees, such a place is past a pole, so the numbers are no degrees.
+    return [] if system.is_geographic and len(sizes) < _PLACES_PER_SIDE**2 else sizes
 
 
 def _size(steps: np.ndarray) -> PixelSize:

@@ -96,6 +96,30 @@ def test_a_sidecar_leads_to_no_other_file(tmp_path):
         load_image(path)
 
 
+def test_overviews_in_another_file_are_refused(tmp_path):
+    path, other = (write(tmp_path / name, scene(1)) for name in ("a.tif", "other.tif"))
+    with rasterio.open(path, "r+") as file:
+        file.update_tags(ns="OVERVIEWS", OVERVIEW_FILE=str(other))
+    with pytest.raises(ImageError, match="names another file"):
+        load_image(path)
+
+
+def test_a_damaged_tile_is_refused(tmp_path):
+    path = write(tmp_path / "a.tif", scene(3), compress="lzw", tiled=True)
+    with tifffile.TiffFile(path, mode="r+") as file:
+        file.pages.first.tags["TileByteCounts"].overwrite(100)
+    with pytest.raises(ImageError, match="damaged"):
+        load_image(path)
+
+
+def test_a_level_takes_the_mask_beside_the_full_image(tmp_path):
+    path = write(tmp_path / "a.tif", scene(3))
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=False), rasterio.open(path, "r+") as file:
+        file.build_overviews([2])
+        file.write_mask(CLASSES > 0)
+    assert np.array_equal(load_image(path, max_pixels=400).alpha > 0, CLASSES[::2, ::2] > 0)
+
+
 def test_no_data_near_the_lowest_float(tmp_path):
     samples = np.where(CLASSES > 0, CLASSES / 2, -3.4028227e38).astype("f4")[..., None]
     picture = load_image(write(tmp_path / "a.tif", samples, nodata=-3.4028227e38))
