@@ -53,12 +53,13 @@ class Measurer:
         return open_source(path, scale, asked, whole)
 
     def _measure(self, path: Path, source: Source) -> Measurement:
+        position = source.stated.georeference
         return measure_image(
             Analysis(source),
             self.palette,
             objects=self.objects,
             overlay_side=max(source.shape) if self.draws else None,
-            reference=self.references.of(path) if self.references else None,
+            reference=self.references.of(path, position) if self.references else None,
         )
 
 

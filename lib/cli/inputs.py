@@ -27,7 +27,7 @@ def expanded(places: list[Path]) -> list[Path]:
     for place in places:
         pattern = str(place).replace("[", "[[]")  # Windows has no such classes of letters.
         matches = [] if os.path.exists(place) else sorted(glob.glob(pattern))
-        found += map(Path, matches or [place])
+        found += [Path(match) for match in matches] or [place]
     return found
 
 

@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="masks named after the images, for each class's Dice and area error",
     )
     add("--background", action="store_true", help="0 in a reference is the first class")
+    add("--classes", metavar="LEGEND", help='what the references mark, as in "0=ignore,255=cell"')
     add_scheduler_argument(parser)
     add_reading_arguments(parser, with_scale=False)
     add = parser.add_argument_group("objects").add_argument
@@ -69,7 +70,10 @@ def run(options: argparse.Namespace) -> int:
     paths = list(images.values())
     overlays = name_targets(paths, options.overlays, ".png") if options.overlays else {}
     _check_files(options, list(overlays.values()), [*inputs, *masks.values()])
-    references = References(masks, len(palette), options.background) if masks else None
+    references = None
+    if masks:
+        names = [swatch.name for swatch in palette.swatches]
+        references = References(masks, len(palette), options.background, options.classes, names)
 
     table, failures = BatchTable(palette, *size), 0
     measurer = Measurer(palette, objects, bool(overlays), references, asked)
