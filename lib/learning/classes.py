@@ -13,9 +13,10 @@ from lib.color.spaces import RGB
 from lib.color.srgb import to_bytes
 from lib.learning.examples import BLOCKS, Blocks, Example, on_one_projection
 from lib.learning.prototypes import fit_prototypes, tempered
-from lib.mapping.adjustment import Adjustment, refit_centers, spread_of
+from lib.mapping.adjustment import Adjustment, farthest_move, find_curves, refit_centers, spread_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper, despeckled
+from lib.mapping.reach import Reach
 from lib.model.arguments import check_option
 from lib.model.notes import Note
 from lib.model.palette import ADJUSTMENTS, Palette, Swatch
@@ -28,9 +29,9 @@ _MOST_FOLDS = 8  # More images than this are left out in groups.
 _SPECK_SIZES = 0, 4, 16, 64, 256
 _LEAST_DICE = 0.5  # Under this, a class's pixels are more often wrong than right.
 _LEAST_GAIN = 0.002  # In mean Dice. For less, an adjustment or a speck size is not worth having.
-# White balance and refitting assume much of the next image, and fail badly where that is wrong. So
-# they must gain by more than chance would give them on a few images.
-_STANDARD_ERRORS = {"levels": 0, "white-balance": 2, "refit": 2}
+# An adjustment assumes much of the next image, and fails badly where that is wrong. So
+# it must gain by more than chance would give them on a few images.
+_STANDARD_ERRORS = 2
 
 
 @dataclass(frozen=True)
@@ -166,6 +167,10 @@ def _fit_palette(examples: list[Example], names: list[str], adjustment: str) -> 
     whole = _joined([example.colors for example in examples])
     gamut = to_bytes(split_centers(whole, _GAMUT_COLORS))
     spread = round(spread_of(whole, RGB.from_rgb(gamut)), 2)
+    needs = [
+        e.tones.needs(farthest_move(centers, refit_centers(e.colors, centers, owners)))
+        for e in examples
+    ]
     return Palette(
         swatches,
         RGB.name,
@@ -175,6 +180,7 @@ def _fit_palette(examples: list[Example], names: list[str], adjustment: str) -> 
         spread=spread,
         gamut=tuple(gamut),
         projection=examples[0].projection,
+        reach=Reach.saved(needs),
     )
 
 
@@ -210,10 +216,12 @@ def _left_out(examples: list[Example], count: int, adjustment: str, left_out: st
 def _best_adjustment(scores: dict[str, np.ndarray]) -> str:
     """Each in turn takes the place of the best so far, if it clearly gains over the folds."""
     best = "none"
-    for name, errors in _STANDARD_ERRORS.items() if scores else ():
+    for name in ("levels", "white-balance", "refit") if scores else ():
         gains = _mean((scores[name] - scores[best]).T)
         gains = gains[~np.isnan(gains)]
-        if gains.mean() > _LEAST_GAIN + errors * gains.std() / np.sqrt(max(len(gains) - 1, 1)):
+        # Only losses count as error. One odd image that gains much is what an adjustment is for.
+        error = np.sqrt(np.square(gains.clip(max=0)).mean() / max(len(gains) - 1, 1))
+        if gains.mean() > _LEAST_GAIN + _STANDARD_ERRORS * error:
             best = name
     return best
 
@@ -240,7 +248,7 @@ def _adjustment_for(example: Example, palette: Palette) -> Adjustment:
     if palette.adjustment == "refit":
         centers, owners = palette.centers()
         ready = ready.with_centers(refit_centers(example.colors, centers.astype(float), owners))
-    return Adjustment(ready, example.curves[palette.adjustment])
+    return Adjustment(ready, find_curves(palette.adjustment, example.tones))
 
 
 def _background(examples: list[Example], palette: Palette) -> int | None:

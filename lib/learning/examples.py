@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from lib.clustering.counts import count_colors
 from lib.clustering.points import Points
 from lib.color.spaces import RGB
-from lib.mapping.adjustment import find_curves, summary, through
-from lib.model.palette import ADJUSTMENTS, MAX_COLORS
+from lib.mapping.adjustment import find_curves, summary, through, tones_of
+from lib.mapping.reach import Tones
+from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError, Picture, Window, as_picture
 from lib.model.projection import Projection
 from lib.reading.projecting import SAMPLE_SIZE, band_sample, discriminant_projection, mixed
@@ -44,14 +45,14 @@ class Example:
     blocks : the colors under the marks, by (class from 0, block)
     colors : those of the whole image
     border : (N, 3), those of its outermost pixels that are not transparent
-    curves : the whole image's, for each adjustment
+    tones : the whole image's
     patch, marks : the part of the image with most marks, for trying speck sizes
     """
 
     blocks: Blocks
     colors: Points
     border: np.ndarray
-    curves: dict[str, np.ndarray | None]
+    tones: Tones
     patch: Picture
     marks: np.ndarray
     scale: tuple[float, float] | None
@@ -83,7 +84,7 @@ class Example:
             blocks,
             Points.of(*summary(counts), RGB),
             _border(picture.rgb, picture),
-            {name: find_curves(name, counts) for name in ADJUSTMENTS},
+            tones_of(counts),
             Picture(patch.rgb.copy(), None if patch.alpha is None else patch.alpha.copy()),
             marks[window].copy(),
             picture.scale,
@@ -101,13 +102,13 @@ class Example:
             },
             colors=Points.of(*summary(counts), RGB),
             border=mixed(own.border[:, None], projection)[0][:, 0],
-            curves={name: find_curves(name, counts) for name in ADJUSTMENTS},
+            tones=tones_of(counts),
             patch=replace(self.patch, rgb=mixed(own.patch, projection)[0]),
             projection=projection,
         )
 
     def adjusted(self, adjustment: str) -> Blocks:
-        curves = self.curves[adjustment]
+        curves = find_curves(adjustment, self.tones)
         return {
             key: Points.of(through(curves, points.coordinates), points.weights, RGB)
             for key, points in self.blocks.items()

@@ -4,6 +4,7 @@ An adjustment is worked out from color counts alone, and is small. Counts add, s
 can be made for a whole slide and then applied to each of its tiles.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +14,7 @@ from lib.clustering.nearest import assign
 from lib.clustering.points import Points, bins
 from lib.color.spaces import SPACES
 from lib.color.srgb import to_bytes
+from lib.mapping.reach import Reach, Tones
 from lib.model.palette import Color, Palette, as_color
 from lib.model.picture import Picture
 from lib.runtime.compiled import frozen, kernel
@@ -21,7 +23,7 @@ from lib.runtime.threads import parallel_map, spans
 _BINS = 2**12
 _BRIGHTEST = 0.1  # The share of the pixels that white balance takes for white.
 _WHITE = 230  # What their mean becomes. It leaves room for those above the mean.
-_LEVELS = 0.01, 0.998  # The quantiles that become black and white.
+_LEVELS = 0.01, 0.5, 0.998  # The quantiles of `Tones`. The outer ones become black and white.
 _REFIT_STEPS = 5
 _PIXELS_PER_TASK = 2**18
 
@@ -34,20 +36,33 @@ class Adjustment:
     ----------
     palette : with its centers refitted if it asked for that, and no adjustment left to make
     curves : (3, 256) uint8, the new level for each level of each channel; None changes nothing
+    is_limited : whether the image would need more than the palette's reach allows
     """
 
     palette: Palette
     curves: np.ndarray | None = None
+    is_limited: bool = False
 
     @classmethod
     def of(cls, palette: Palette, counts: ColorCounts) -> "Adjustment":
-        ready = replace(palette, adjustment="none")
-        if palette.adjustment == "refit":
-            space, (centers, owners) = SPACES[palette.space], palette.centers()
-            points = Points.of(*summary(counts), space)
-            moved = space.to_rgb(refit_centers(points, space.from_rgb(centers), owners))
-            return cls(ready.with_centers(moved))
-        return cls(ready, find_curves(palette.adjustment, counts))
+        tones = tones_of(counts)
+        if palette.adjustment != "refit":
+            return cls.of_tones(palette, tones)
+        space, (centers, owners) = SPACES[palette.space], palette.centers()
+        points = Points.of(*summary(counts), space)
+        moved = space.to_rgb(refit_centers(points, space.from_rgb(centers), owners))
+        reach, move = Reach.of(palette, tones), farthest_move(centers, moved)
+        if reach and move > reach.move:
+            moved = centers + (moved - centers) * reach.move / move
+        ready = replace(palette, adjustment="none").with_centers(moved)
+        return cls(ready, None, reach is not None and move > reach.move)
+
+    @classmethod
+    def of_tones(cls, palette: Palette, tones: Tones) -> "Adjustment":
+        """For any adjustment but "refit", which needs the colors themselves."""
+        curves = find_curves(palette.adjustment, tones, Reach.of(palette, tones))
+        is_limited = curves is not None and (curves != find_curves(palette.adjustment, tones)).any()
+        return cls(replace(palette, adjustment="none"), curves, bool(is_limited))
 
     def color(self, color: Color) -> Color:
         """One of the image's colors, as `apply` changes it."""
@@ -85,27 +100,32 @@ def spread_of(points: Points, centers: np.ndarray) -> float:
     return float(np.sqrt(np.average(assign(points, centers).squares, weights=points.weights)))
 
 
-def find_curves(adjustment: str, source: ColorCounts | Picture) -> np.ndarray | None:
-    """The curves of "white-balance" or "levels". The other adjustments have none.
+def tones_of(source: ColorCounts | Picture) -> Tones:
+    """A picture gives the same tones as its counts, and saves counting them."""
 
-    A picture gives the same curves as its counts, and saves counting them.
-    """
-    if adjustment not in ("white-balance", "levels"):
-        return None
-    tally = _tally_levels if adjustment == "levels" else _tally_brightness
-    if isinstance(source, Picture):
+    def tallied(tally: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
+        if not isinstance(source, Picture):
+            return tally(frozen(source.colors.T), source.weights)
         colors, alpha = source.flat()
         parts = spans(len(colors), _PIXELS_PER_TASK)
-        table = np.sum(parallel_map(lambda s: tally(colors[s], alpha[s] / 255), parts), axis=0)
-    else:
-        table = tally(frozen(source.colors.T), source.weights)
+        return np.sum(parallel_map(lambda s: tally(colors[s], alpha[s] / 255), parts), axis=0)
+
+    below = tallied(_tally_levels).cumsum(axis=1)
+    low, middle, high = ((below < share * below[0, -1]).sum(axis=1) for share in _LEVELS)
+    table = tallied(_tally_brightness)
+    below = table[:, 3].cumsum()
+    sums = table[below >= (1 - _BRIGHTEST) * below[-1]].sum(axis=0)
+    return Tones(low, middle, high, sums[:3] / sums[3])
+
+
+def find_curves(adjustment: str, tones: Tones, reach: Reach | None = None) -> np.ndarray | None:
+    """The curves of "white-balance" or "levels". The other adjustments have none."""
     if adjustment == "levels":
-        below = table.cumsum(axis=1)
-        low, high = ((below < share * below[0, -1]).sum(axis=1) for share in _LEVELS)
+        low, high = reach.ends(tones) if reach else (tones.low, tones.high)
+    elif adjustment == "white-balance":
+        low, high = np.zeros(3), (reach.white(tones) if reach else tones.white) * 255 / _WHITE
     else:
-        below = table[:, 3].cumsum()
-        sums = table[below >= (1 - _BRIGHTEST) * below[-1]].sum(axis=0)
-        low, high = np.zeros(3), sums[:3] / sums[3] * 255 / _WHITE
+        return None
     return to_bytes(255 * (np.arange(256) - low[:, None]) / np.maximum(high - low, 1)[:, None])
 
 
@@ -116,6 +136,10 @@ def through(curves: np.ndarray | None, colors: np.ndarray) -> np.ndarray:
     return np.array(
         [np.interp(row, np.arange(256), curve) for row, curve in zip(colors, curves, strict=True)]
     )
+
+
+def farthest_move(centers: np.ndarray, moved: np.ndarray) -> float:
+    return float(np.linalg.norm(moved - centers, axis=1).max())
 
 
 def refit_centers(points: Points, centers: np.ndarray, owners: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from lib.artwork.artwork import Artwork
 from lib.clustering.nearest import label_colors
 from lib.color.spaces import RGB, SPACES
 from lib.color.srgb import to_bytes
-from lib.mapping.adjustment import Adjustment, find_curves
+from lib.mapping.adjustment import Adjustment, tones_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.direct import MOST_CENTERS, label_pixels
 from lib.mapping.dither import dither
@@ -59,6 +59,7 @@ class Mapper:
             palette.space,
             palette.max_distance,
             palette.adjustment,
+            palette.adjustment != "none" and (palette.reach, palette.gamut),
             self.adjustment,
             self.may_trace and (palette.kind, tuple(swatch.locked for swatch in swatches)),
             self.dithers and (palette.dither, palette.strength, palette.colors.tobytes()),
@@ -68,12 +69,12 @@ class Mapper:
         if self.adjustment:
             return self.adjustment
         name = self.palette.adjustment
-        if name == "refit" or (name != "none" and not isinstance(analysis.source, Picture)):
+        if name == "none":
+            return Adjustment(self.palette)
+        if name == "refit" or not isinstance(analysis.source, Picture):
             return Adjustment.of(self.palette, analysis.counts)
-        curves = analysis.cached(
-            ("curves", name), lambda: find_curves(name, analysis.source.stated)
-        )
-        return Adjustment(replace(self.palette, adjustment="none"), curves)
+        tones = analysis.cached("tones", lambda: tones_of(analysis.picture))
+        return Adjustment.of_tones(self.palette, tones)
 
     def label(self, analysis: Analysis, color_labels: np.ndarray | None = None) -> Labeling:
         """Label a whole picture. A fit that has labeled the counted colors can pass that on."""

@@ -1,22 +1,79 @@
-"""Whether an image's colors lie far from those that its classes were taught on."""
+"""Whether an image may have been measured wrongly, and why.
+
+Light that differs from the taught images' does harm only if it changes the labels. So the image's
+colors are labeled a second time, as they would be in the taught light, and the two are compared.
+"""
+
+import numpy as np
 
 from lib.clustering.counts import ColorCounts
-from lib.mapping.adjustment import spread_in
+from lib.clustering.nearest import assign
+from lib.clustering.points import Points
+from lib.color.spaces import SPACES
+from lib.mapping.adjustment import Adjustment, find_curves, spread_in, summary, through, tones_of
+from lib.mapping.reach import Reach
 from lib.measuring.areas import Row
 from lib.model.palette import Palette
 
 FLAG = "flag"
 FAR_COLORS = "colors far from what was taught"
+OTHER_LIGHT = "classes that would differ in the taught light"
+BEYOND_REACH = "a need for more adjustment than was taught"
 _MOST_DRIFT = 1.5
 _MOST_DRIFT_FROM_CENTERS = 2.0  # One image's own centers fit it far better than they fit the next.
 _LEAST_SPREAD = 15.0  # In RGB. Flat or dark images have little, and a few levels are no drift.
+_STRAY_SPREADS = 4  # A color this far from all that was taught is of something else.
+_MOST_STRAYS = 0.01  # As a share of the image
+_LEAST_AGREEMENT = 0.6  # In mean Dice
+_TRACE = 0.002  # As a share of the image. A class with about this little cannot disagree.
 
 
 def with_drift(rows: list[Row], palette: Palette, sample: ColorCounts | None) -> list[Row]:
     """One image's rows, given a sample of its colors before any adjustment."""
-    drift = None
+    drift, flag = None, ""
     if sample is not None and palette.spread is not None:
-        drift = spread_in(sample, palette) / max(palette.spread, _LEAST_SPREAD)
-    limit = _MOST_DRIFT if palette.gamut else _MOST_DRIFT_FROM_CENTERS
-    flag = FAR_COLORS if drift and drift > limit else ""
+        spread = max(palette.spread, _LEAST_SPREAD)
+        drift, flag = spread_in(sample, palette) / spread, _cause(sample, palette, spread)
     return [row | {"drift": drift, FLAG: flag} for row in rows]
+
+
+def _cause(sample: ColorCounts, palette: Palette, spread: float) -> str:
+    (colors, weights), tones = summary(sample), tones_of(sample)
+    adjustment, reach = Adjustment.of(palette, sample), Reach.of(palette, tones)
+    adjusted, shares = through(adjustment.curves, colors), weights / weights.sum()
+    relit = through(reach.relighting(tones), colors) if reach else colors
+
+    centers = adjustment.palette.centers()[0]
+    to_centers = _squares(adjusted, centers, palette)
+    to_taught = _squares(relit, np.array(palette.gamut or centers, float), palette)
+    limit = _MOST_DRIFT if palette.gamut else _MOST_DRIFT_FROM_CENTERS
+    is_stray = np.minimum(to_taught, to_centers) > (_STRAY_SPREADS * spread) ** 2
+    if shares @ to_taught > (limit * spread) ** 2 or shares @ is_stray > _MOST_STRAYS:
+        return FAR_COLORS
+    if adjustment.is_limited:
+        return BEYOND_REACH
+    if reach:
+        usual = through(find_curves(palette.adjustment, reach.usual_tones), relit)
+        labels = adjustment.palette.nearest(adjusted.T), palette.nearest(usual.T)
+        if _agreement(*labels, weights, palette) < _LEAST_AGREEMENT:
+            return OTHER_LIGHT
+    return ""
+
+
+def _squares(colors: np.ndarray, centers: np.ndarray, palette: Palette) -> np.ndarray:
+    """The squared distance from each of (3, N) colors to the nearest center."""
+    space = SPACES[palette.space]
+    points = Points.of(colors, np.ones(colors.shape[1]), space)
+    return assign(points, space.from_rgb(centers)).squares
+
+
+def _agreement(one: np.ndarray, other: np.ndarray, pixels: np.ndarray, palette: Palette) -> float:
+    """The mean Dice of the classes but the background."""
+    both, first, second = (
+        np.bincount(labels, weights, len(palette))
+        for labels, weights in ((one, pixels * (one == other)), (one, pixels), (other, pixels))
+    )
+    trace = max(_TRACE * pixels.sum(), palette.despeckle)
+    dice = (2 * both + trace) / (first + second + trace)
+    is_counted = [not swatch.is_background for swatch in palette.swatches]
+    return float(dice[is_counted].mean()) if any(is_counted) else 1.0

@@ -10,8 +10,9 @@ from lib.clustering.sample import is_enough, sample_step
 from lib.clustering.settle import Fit, settle
 from lib.color.spaces import RGB
 from lib.color.srgb import to_bytes
-from lib.mapping.adjustment import spread_in
+from lib.mapping.adjustment import spread_in, tones_of
 from lib.mapping.analysis import Analysis
+from lib.mapping.reach import Reach
 from lib.model.arguments import choose
 from lib.model.palette import Palette, Swatch
 from lib.model.picture import Picture
@@ -60,4 +61,5 @@ def _fit_counts(picture: Picture, counts: ColorCounts, settings: Settings) -> Fi
     )
     palette = Palette(swatches, RGB.name, "photo")
     spread = round(spread_in(counts, palette), 2)
-    return Fit(replace(palette, spread=spread), record, settled.labels)
+    reach = Reach.saved([tones_of(counts).needs()])
+    return Fit(replace(palette, spread=spread, reach=reach), record, settled.labels)

@@ -9,7 +9,7 @@ from lib import Picture, apply_palette, learn_classes, load_palette, save_palett
 from lib.clustering.counts import count_colors
 from lib.learning.classes import learn
 from lib.learning.prototypes import _gradient
-from lib.mapping.adjustment import Adjustment, find_curves
+from lib.mapping.adjustment import Adjustment, find_curves, tones_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
 from lib.model.palette import ADJUSTMENTS
@@ -119,7 +119,7 @@ def test_levels_follow_numpy_percentiles():
     low, high = np.quantile(image.reshape(-1, 3), (0.01, 0.998), axis=0, method="inverted_cdf")
     expected = (255 * (np.arange(256)[:, None] - low) / (high - low.astype(float))).clip(0, 255)
     for source in Picture(image), count_colors(Picture(image)):
-        assert np.abs(find_curves("levels", source).T - expected).max() <= 0.5
+        assert np.abs(find_curves("levels", tones_of(source)).T - expected).max() <= 0.5
 
 
 @pytest.mark.parametrize("adjustment", ADJUSTMENTS)
