@@ -4,6 +4,7 @@ The folder holds sets of `NAME.png` with `NAME-classes.png` or `NAME-objects.png
 teach. Each of the others is measured as it is, with two casts, dimmed twice, and as an empty crop.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -65,17 +66,17 @@ def trials(pairs: list[Pair]) -> Iterator[tuple[str, Palette, np.ndarray, float]
 def main() -> None:
     folder = folder_argument(__doc__)
     for name in SETS:
-        found = [
-            (score, bool(with_drift([{}], palette, count_colors(Picture(image)))[0][FLAG]))
-            for _, palette, image, score in trials(pairs_in(folder / name))
-        ]
-        bad = [is_flagged for score, is_flagged in found if score < 0.5]
-        good = [is_flagged for score, is_flagged in found if score > 0.8]
-        print(
-            f"{name}: flagged {sum(bad)} of {len(bad)} with a Dice under 0.5, "
-            f"and {sum(good)} of {len(good)} over 0.8",
-            flush=True,
-        )
+        groups = defaultdict[str, list[bool]](list)
+        for variant, palette, image, score in trials(pairs_in(folder / name)):
+            flag = with_drift([{}], palette, count_colors(Picture(image)))[0][FLAG]
+            if score < 0.5:
+                groups["Dice under 0.5"].append(bool(flag))
+            elif score > 0.8:
+                groups["rightly empty" if variant == "empty" else "Dice over 0.8"].append(
+                    bool(flag)
+                )
+        parts = (f"{group}: {sum(own)} of {len(own)}" for group, own in sorted(groups.items()))
+        print(f"{name}, flagged with {'; '.join(parts)}", flush=True)
 
 
 if __name__ == "__main__":

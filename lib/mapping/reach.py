@@ -81,7 +81,9 @@ class Reach:
 
     @property
     def move(self) -> float:
-        return max(float(_MARGIN * self.most[_MOVE]), _LEAST_MOVE)
+        """A class has centers for each taught light, and may move to one that lies between."""
+        between = np.linalg.norm((self.most - self.least)[_HIGH]) / 2
+        return float(max(_MARGIN * self.most[_MOVE], _LEAST_MOVE + between))
 
     @property
     def is_bright(self) -> bool:
@@ -99,12 +101,15 @@ class Reach:
         """
         levels, usual = np.arange(256), self.usual_tones
         if self.is_bright:
-            return (levels * (usual.white / np.maximum(tones.white, 1))[:, None]).clip(0, 255)
+            white = tones.white if self._has_white(tones) else usual.white
+            return (levels * (usual.white / np.maximum(white, 1))[:, None]).clip(0, 255)
         low, high = self.ends(tones) if self._is_noise(tones) else (tones.low, tones.high)
         gains = usual.span / np.maximum(high - low, 1)
         return ((levels - low[:, None]) * gains[:, None] + usual.low[:, None]).clip(0, 255)
 
     def white(self, tones: Tones) -> np.ndarray:
+        if not self._has_white(tones):
+            return self.usual[_WHITE]
         return tones.white.clip(self.least[_WHITE] / _MARGIN, self.most[_WHITE] * _MARGIN)
 
     def ends(self, tones: Tones) -> tuple[np.ndarray, np.ndarray]:
@@ -114,6 +119,8 @@ class Reach:
         """
         low, high, span = tones.low, tones.high, tones.span
         if self.is_bright:
+            if not self._has_white(tones):
+                return self.usual_tones.low, self.usual_tones.high
             if (tones.needs()[_CONTRAST] < self.least[_CONTRAST] / _MARGIN).any():
                 low = np.minimum(low, high * (1 - self.usual[_CONTRAST]))
             return low, np.maximum(high, self.least[_HIGH] / _MARGIN)
@@ -122,6 +129,12 @@ class Reach:
         if (span >= least / _MARGIN).all():
             return low, high
         return low, low + np.maximum(span, least if is_noise else least / _MARGIN)
+
+    def _has_white(self, tones: Tones) -> bool:
+        """Whether the image's lightest part has a tint that light could give the taught white."""
+        gains = (tones.white + 1) / (self.usual[_WHITE] + 1)
+        taught = ((self.most + 1) / (self.least + 1))[_WHITE]
+        return bool(gains.max() / gains.min() <= _MARGIN * taught.max() / taught.min())
 
     def _is_noise(self, tones: Tones) -> bool:
         """Objects in a dark field leave its median near the low end, however dim they are."""

@@ -45,7 +45,8 @@ def _cause(sample: ColorCounts, palette: Palette, spread: float) -> str:
 
     centers = adjustment.palette.centers()[0]
     to_centers = _squares(adjusted, centers, palette)
-    to_taught = _squares(relit, np.array(palette.gamut or centers, float), palette)
+    gamut = np.array(palette.gamut or centers, float)
+    to_taught = np.minimum(_squares(colors, gamut, palette), _squares(relit, gamut, palette))
     limit = _MOST_DRIFT if palette.gamut else _MOST_DRIFT_FROM_CENTERS
     is_stray = np.minimum(to_taught, to_centers) > (_STRAY_SPREADS * spread) ** 2
     if shares @ to_taught > (limit * spread) ** 2 or shares @ is_stray > _MOST_STRAYS:

@@ -137,9 +137,9 @@ def test_overlays_never_replace_an_input(capsys):
 
 
 @pytest.mark.parametrize("adjustment", ["none", "levels", "refit", None])
-def test_a_color_cast_is_flagged(adjustment):
+def test_a_strong_color_cast_is_flagged(adjustment):
     save("slides/a.png", slide(3))
-    save("slides/b.png", slide(3, (1, 0.8, 1)))
+    save("slides/b.png", slide(3, (1, 0.5, 1)))
     if adjustment:
         classes = learn_classes([slide(2)], [marks(2)], adjustment=adjustment)
         save_palette(classes, "classes.json")

@@ -60,11 +60,11 @@ def test_white_balance_does_not_bleach_a_field_that_is_all_cells():
 
 
 def test_refitting_goes_little_farther_than_it_was_taught_to():
-    palette = taught(BRIGHT, "refit")
-    moved = Adjustment.of(palette, count_colors(Picture(field(BRIGHT, light=0.4)[0])))
-    taught_move = 0.1 * np.linalg.norm(BRIGHT[0])
+    image, marks = field(BRIGHT)
+    palette = learn_classes([image], [marks], adjustment="refit")
+    moved = Adjustment.of(palette, count_colors(Picture(field(BRIGHT, light=0.85)[0])))
     moves = np.linalg.norm(moved.palette.centers()[0] - palette.centers()[0], axis=1)
-    assert moved.is_limited and moves.max() < 2 * taught_move
+    assert moved.is_limited and moves.max() == pytest.approx(20)  # It would need 59.
 
 
 def test_every_adjustment_needs_the_same_margin():
