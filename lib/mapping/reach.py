@@ -103,6 +103,8 @@ class Reach:
         if self.is_bright:
             white = tones.white if self._has_white(tones) else usual.white
             return (levels * (usual.white / np.maximum(white, 1))[:, None]).clip(0, 255)
+        if (tones.low > (usual.low + usual.high) / 2).any():  # It is no dark field in any light.
+            return np.tile(levels, (3, 1))
         low, high = self.ends(tones) if self._is_noise(tones) else (tones.low, tones.high)
         gains = usual.span / np.maximum(high - low, 1)
         return ((levels - low[:, None]) * gains[:, None] + usual.low[:, None]).clip(0, 255)
