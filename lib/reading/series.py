@@ -13,6 +13,7 @@ import numpy as np
 
 from lib.model.arguments import Scale
 from lib.model.picture import ImageError, Picture
+from lib.model.projection import Calibration
 from lib.reading.arrays import ImageLike, to_picture
 from lib.reading.depth import UNIT_SCALE, bits_of, is_mask_scale
 from lib.reading.load import load_image
@@ -94,18 +95,19 @@ def _on_one_scale(
 ) -> Generator[Any, None, None]:
     done = 0
     if scale is None and len(items) > 1:
-        own_scales: list[Scale | None] = []
+        own_scales: list[_Deep | None] = []
         with closing(run(partial(_step, read, work, None, False), items)) as values:
             for value in values:
                 if isinstance(value, _Deep):
-                    own_scales.append(value.scale)
+                    own_scales.append(value)
                     break
                 own_scales += [] if isinstance(value, Exception) else [None]
                 yield value
                 del value  # Otherwise it would stay while the next one is decoded.
                 done += 1
         others = run(partial(_own_scale, read), items[done + 1 :])
-        scale = covering_scale(own_scales + [o for o in others if not isinstance(o, Exception)])
+        own_scales += [own for own in others if not isinstance(own, Exception)]
+        scale = covering_scale(_in_first_units(own_scales))
     yield from run(partial(_step, read, work, scale, True), items[done:])
 
 
@@ -114,6 +116,29 @@ class _Deep:
     """In place of the value of an image that must wait for the series' scale."""
 
     scale: Scale
+    calibration: Calibration
+
+    @classmethod
+    def of(cls, image: Scaled) -> "_Deep | None":
+        projection = image.projection if isinstance(image, Picture) else None
+        return image.scale and cls(image.scale, projection.calibration if projection else ())
+
+
+def _in_first_units(images: Sequence[_Deep | None]) -> list[Scale | None]:
+    """Each one's scale, as wide as it is once its values are converted to the first map's."""
+    first = next((own.calibration for own in images if own and own.calibration), ())
+
+    def converted(own: _Deep) -> Scale:
+        if own.calibration in ((), first) or len(own.calibration) != len(first):
+            return own.scale
+        (scale, offset), (new_scale, new_offset) = (
+            np.transpose(own.calibration),
+            np.transpose(first),
+        )
+        ends = (np.outer(own.scale, scale) + offset - new_offset) / new_scale
+        return float(ends.min()), float(ends.max())
+
+    return [own and converted(own) for own in images]
 
 
 def _step(
@@ -125,12 +150,12 @@ def _step(
 ) -> Any:
     image = read(item, scale)
     if image.scale and not is_settled:
-        return _Deep(image.scale)
+        return _Deep.of(image)
     return work(item, image) if work else image
 
 
-def _own_scale(read: Callable[[Item, Scale | None], Scaled], item: Item) -> Scale | None:
-    return read(item, None).scale
+def _own_scale(read: Callable[[Item, Scale | None], Scaled], item: Item) -> _Deep | None:
+    return _Deep.of(read(item, None))
 
 
 def covering_scale(own_scales: Sequence[Scale | None]) -> Scale | None:

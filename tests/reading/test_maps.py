@@ -13,6 +13,7 @@ from lib import learn_classes, load_image, measure, save_labels, segment
 from lib.model import palette_json
 from lib.model.picture import ImageError
 from lib.reading.bands import Selection
+from lib.reading.series import read_series
 from lib.reading.slide import open_slide
 
 pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
@@ -177,6 +178,14 @@ def test_named_bands_are_matched_by_name(tmp_path, bands):
     lacking = write(tmp_path / "c.tif", scene(bands), {"descriptions": ["coastal", *names[1:]]})
     with pytest.raises(ImageError, match="named “blue”"):
         measure(lacking, palette)
+
+
+def test_a_series_scale_holds_each_maps_converted_values(tmp_path):
+    first = write(tmp_path / "a.tif", scene(3), {"scales": [1e-4] * 3})
+    brighter = write(tmp_path / "b.tif", scene(3), {"scales": [3e-4] * 3})
+    one, other = read_series([first, brighter])
+    assert other.clipped == 0
+    assert np.abs(other.rgb - 3.0 * one.rgb).max() <= 2
 
 
 def test_grids_lie_together_within_a_fraction_of_a_pixel(tmp_path):
