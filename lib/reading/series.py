@@ -138,7 +138,7 @@ def _in_first_units(images: Sequence[_Deep | None]) -> list[Scale | None]:
         ends = (np.outer(own.scale, scale) + offset - new_offset) / new_scale
         return float(ends.min()), float(ends.max())
 
-    return [own and converted(own) for own in images]
+    return [converted(own) if own else None for own in images]
 
 
 def _step(
