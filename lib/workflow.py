@@ -26,6 +26,7 @@ from lib.measuring.objects import (
 )
 from lib.measuring.overlay import overlay
 from lib.measuring.totals import Totals
+from lib.measuring.uneven import mean_pixels
 from lib.model.palette import Palette, as_color
 from lib.model.pixel_size import PixelSize
 from lib.model.record import FitRecord
@@ -141,7 +142,8 @@ def measure_image(
         size = PixelSize(side, side, palette.unit)
     if overlay_side:
         drawn = _overlay_png(reduce_image(analysis, settings), overlay_side, found)
-    return Measurement(rows, table, drawn, seen.notes, stated.scale, size)
+    uneven = mean_pixels(labeler, rows, table)
+    return Measurement(rows, table, drawn, seen.notes, stated.scale, size, uneven)
 
 
 def _overlay_png(result: Result, side: int, objects: Objects | None) -> bytes:

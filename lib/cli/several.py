@@ -22,8 +22,8 @@ from lib.quantization.fit import fit_shared_colors
 from lib.reading.bands import Selection
 from lib.reading.decode import EXTENSIONS
 from lib.reading.load import load_image
-from lib.reading.series import on_one_scale
-from lib.reading.sources import decoded_bytes
+from lib.reading.series import odd_bands, on_one_scale
+from lib.reading.sources import band_count, decoded_bytes
 from lib.runtime.batch import map_images
 from lib.writing.atomic import write_files
 from lib.writing.save import IMAGE_FORMATS, image_notes, result_bytes
@@ -119,6 +119,10 @@ def _check_files(options: argparse.Namespace, images: list[Path], targets: list[
 
 def _readable(images: dict[str, Path], settings: Settings, asked: Selection) -> Iterator[Picture]:
     """The pictures on one scale. A broken file is named, and taken out of `images`."""
+    odd = odd_bands([band_count(path) for path in images.values()])
+    for place, name in enumerate(list(images)):
+        if place in odd:
+            complain(f"{images.pop(name)}: {odd[place]}")
     pictures = on_one_scale(
         list(images.values()), partial(read_in_series, asked=asked), settings.scale
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from lib.measuring.areas import Row, one_table, with_pixel_size
 from lib.measuring.object_table import LENGTHS, with_object_sizes
+from lib.measuring.uneven import MeanPixels
 from lib.model.arguments import Scale
 from lib.model.notes import Note
 from lib.model.palette import DEFAULT_UNIT
@@ -24,6 +25,7 @@ class Measurement:
     overlay : a PNG of the image with its classes drawn on, if it was asked for
     notes, scale : the picture's
     pixel_size : the file's own, or else the palette's
+    mean_pixels : in its place, on a map whose pixels differ in size
     """
 
     rows: list[Row]
@@ -32,15 +34,25 @@ class Measurement:
     notes: tuple[Note, ...] = ()
     scale: Scale | None = None
     pixel_size: PixelSize | None = None
+    mean_pixels: MeanPixels | None = None
 
     def areas(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
         """The image's rows in the table of areas. `one_table` joins those of several images."""
         rows = with_pixel_size(self.rows, self._size(pixel_size, unit))
+        if self.mean_pixels and pixel_size is None:
+            pairs = zip(self.rows, self.mean_pixels.classes, strict=True)
+            rows = [with_pixel_size([row], _square(area, unit))[0] for row, area in pairs]
         return one_table([row | {"notes": " ".join(self.notes)} for row in rows])
 
     def sized_objects(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
         """The image's rows in the table of objects. Every image has the same columns."""
         lengths = dict.fromkeys(LENGTHS)
+        if self.mean_pixels and pixel_size is None:
+            sizes = (_square(area, unit) for area in self.mean_pixels.objects)
+            return [
+                row | {"area": row["pixels"] * size.area} | lengths | {"unit": size.unit}
+                for row, size in zip(self.objects, sizes, strict=True)
+            ]
         if (size := self._size(pixel_size, unit)) is None:
             return [row | {"area": None} | lengths | {"unit": None} for row in self.objects]
         rows = with_object_sizes(self.objects, math.sqrt(size.area), size.unit)
@@ -53,3 +65,8 @@ class Measurement:
         if side is not None:
             return PixelSize(side, side, DEFAULT_UNIT if unit is None else unit)
         return self.pixel_size.to(unit) if self.pixel_size and unit else self.pixel_size
+
+
+def _square(square_meters: float, unit: str | None) -> PixelSize:
+    side = math.sqrt(square_meters)
+    return PixelSize(side, side, "m").to(unit or "m")

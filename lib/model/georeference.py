@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+UNEVEN_NOTE = "uneven-pixels"  # The code of the note on a map that no one pixel size suits.
 _MOST_SHIFT = 0.25  # Of a pixel. A grid that mistakes centers for corners is off by a half.
 
 

@@ -3,19 +3,21 @@
 from contextlib import suppress
 from functools import lru_cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 from rasterio import warp
 from rasterio._err import CPLE_BaseError
 from rasterio.crs import CRS
 
-from lib.model.georeference import Georeference
+from lib.model.georeference import UNEVEN_NOTE, Georeference
 from lib.model.notes import Note
 from lib.model.pixel_size import PixelSize
 
 _TOLERANCE = 0.01  # Of any pixel's area
 _GEOCENTRIC = "EPSG:4978"  # Meters from the Earth's center, which have no seam and no pole
 _PLACES_PER_SIDE = 5
+_KNOTS = 17
 
 
 @lru_cache(maxsize=16)
@@ -38,24 +40,40 @@ def ground_size(position: Georeference) -> tuple[PixelSize | None, tuple[Note, .
         if size and np.abs(size.area / areas - 1).max() <= _TOLERANCE:
             return size, ()
     text = (
-        f"It has no areas, since its pixels cover from {areas.min():.4g} to {areas.max():.4g} m² "
-        "of the ground. Its percents are of pixels. Warp it to an equal-area system, such as "
-        "EPSG:6933."
+        f"Its pixels cover from {areas.min():.4g} to {areas.max():.4g} m² of the ground. Areas "
+        "allow for that, and percents are of pixels."
     )
-    return None, (Note("map-area", text),)
+    return None, (Note(UNEVEN_NOTE, text),)
+
+
+def pixel_areas(position: Georeference) -> Any:
+    """A spline from rows and columns to the square meters that the pixel there covers."""
+    from scipy.interpolate import RectBivariateSpline  # noqa: PLC0415 (It is slow to import.)
+
+    rows, columns = (np.linspace(0.5, max(side - 0.5, 0.6), _KNOTS) for side in position.shape)
+    system = CRS.from_wkt(position.system)
+    sizes = [_size_at(position, system, *place) for place in product(rows, columns)]
+    areas = np.reshape([size.area if size else np.nan for size in sizes], (_KNOTS, _KNOTS))
+    return RectBivariateSpline(
+        rows - 0.5, columns - 0.5, np.nan_to_num(areas, nan=np.nanmean(areas))
+    )
 
 
 def _sizes_across(position: Georeference, system: CRS) -> list[PixelSize]:
     """Of pixels all over the grid. A map of the world has corners that are nowhere."""
-    grid, sizes = np.reshape(position.transform, (2, 3)), []
     rows, columns = (np.linspace(0.5, side - 0.5, _PLACES_PER_SIDE) for side in position.shape)
-    for row, column in product(rows, columns):
-        edges = np.add([column, row, 1], [[-0.5, 0, 0], [0, -0.5, 0], [0.5, 0, 0], [0, 0.5, 0]])
-        with suppress(CPLE_BaseError, ValueError), np.errstate(all="ignore"):
-            points = np.transpose(warp.transform(system, _GEOCENTRIC, *grid @ edges.T, [0] * 4))
-            sizes.append(_size(points[2:] - points[:2]))
+    sizes = [size for at in product(rows, columns) if (size := _size_at(position, system, *at))]
     # In degrees, such a place is past a pole, so the numbers are no degrees.
     return [] if system.is_geographic and len(sizes) < _PLACES_PER_SIDE**2 else sizes
+
+
+def _size_at(position: Georeference, system: CRS, row: float, column: float) -> PixelSize | None:
+    grid = np.reshape(position.transform, (2, 3))
+    edges = np.add([column, row, 1], [[-0.5, 0, 0], [0, -0.5, 0], [0.5, 0, 0], [0, 0.5, 0]])
+    with suppress(CPLE_BaseError, ValueError), np.errstate(all="ignore"):
+        points = np.transpose(warp.transform(system, _GEOCENTRIC, *grid @ edges.T, [0] * 4))
+        return _size(points[2:] - points[:2])
+    return None
 
 
 def _size(steps: np.ndarray) -> PixelSize:

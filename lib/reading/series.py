@@ -7,13 +7,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from statistics import mode
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from lib.model.arguments import Scale
 from lib.model.picture import ImageError, Picture
-from lib.model.projection import Calibration
+from lib.model.projection import SHOWN_BANDS, Calibration
 from lib.reading.arrays import ImageLike, to_picture
 from lib.reading.depth import UNIT_SCALE, bits_of, is_mask_scale
 from lib.reading.load import load_image
@@ -29,6 +30,7 @@ class Scaled(Protocol):
 
 
 ImageOrPath = ImageLike | str | os.PathLike[str]
+_MOST_WIDENING = 8  # A scale this much wider leaves the other images 32 levels.
 Item = TypeVar("Item")
 Read = TypeVar("Read", bound=Scaled)
 
@@ -93,22 +95,55 @@ def _on_one_scale(
     work: Callable[[Item, Read], Any] | None,
     run: Callable[[Callable[[Item], Any], Sequence[Item]], Generator[Any, None, None]],
 ) -> Generator[Any, None, None]:
-    done = 0
+    done, odd = 0, dict[int, ImageError]()
     if scale is None and len(items) > 1:
-        own_scales: list[_Deep | None] = []
+        found: dict[int, _Deep | None] = {}
         with closing(run(partial(_step, read, work, None, False), items)) as values:
             for value in values:
                 if isinstance(value, _Deep):
-                    own_scales.append(value)
+                    found[done] = value
                     break
-                own_scales += [] if isinstance(value, Exception) else [None]
+                found |= {} if isinstance(value, Exception) else {done: None}
                 yield value
                 del value  # Otherwise it would stay while the next one is decoded.
                 done += 1
-        others = run(partial(_own_scale, read), items[done + 1 :])
-        own_scales += [own for own in others if not isinstance(own, Exception)]
-        scale = covering_scale(_in_first_units(own_scales))
-    yield from run(partial(_step, read, work, scale, True), items[done:])
+        others = enumerate(run(partial(_own_scale, read), items[done + 1 :]), done + 1)
+        found |= {place: own for place, own in others if not isinstance(own, Exception)}
+        scales = dict(zip(found, _in_first_units(list(found.values())), strict=True))
+        odd = _odd_scales({place: own for place, own in scales.items() if own})
+        scale = covering_scale([own for place, own in scales.items() if place not in odd])
+    places = range(done, len(items))
+    joining = [items[place] for place in places if place not in odd]
+    with closing(run(partial(_step, read, work, scale, True), joining)) as values:
+        for place in places:
+            yield odd[place] if place in odd else next(values)
+
+
+def _odd_scales(scales: dict[int, Scale]) -> dict[int, ImageError]:
+    """The images of another kind than the typical one that would crush it, or be crushed."""
+
+    def kind(scale: Scale) -> str:
+        return (
+            "floats from 0 to 1"
+            if scale == UNIT_SCALE
+            else "levels"
+            if bits_of(scale)
+            else "values"
+        )
+
+    odd, by_span = {}, sorted(scales.values(), key=np.ptp)
+    for place, own in scales.items():
+        typical = by_span[len(by_span) // 2]
+        is_wide = np.ptp([own, typical]) > _MOST_WIDENING * np.ptp(typical)
+        if kind(own) != kind(typical) and (
+            is_wide or (own == UNIT_SCALE and bits_of(typical) >= 8)
+        ):
+            odd[place] = ImageError(
+                f"It holds {kind(own)}, on a scale of {own[0]:g} to {own[1]:g}, beside images of "
+                f"{typical[0]:g} to {typical[1]:g}, so no one scale suits them all. Save them in "
+                "one type, or take it by itself."
+            )
+    return odd
 
 
 @dataclass(frozen=True)
@@ -163,14 +198,22 @@ def covering_scale(own_scales: Sequence[Scale | None]) -> Scale | None:
     scales = [scale for scale in own_scales if scale]
     if not scales:
         return None
-    if UNIT_SCALE in scales and any(bits_of(scale) >= 8 for scale in scales):
-        raise ValueError(
-            "Some images hold floats from 0 to 1 and others 16-bit levels, so no one scale suits "
-            "them all. Save them in one type, or take each kind by itself."
-        )
     cover = min(low for low, _ in scales), max(high for _, high in scales)
     # Beside 8-bit masks, a deeper mask keeps its numbers too.
     return (0.0, 255.0) if None in own_scales and is_mask_scale(cover) else cover
+
+
+def odd_bands(counts: Sequence[int | None]) -> dict[int, ImageError]:
+    """The images that cannot share a palette with most of the others. None is a broken one."""
+    kinds = {
+        at: count * (count > SHOWN_BANDS) for at, count in enumerate(counts) if count is not None
+    }
+    usual = mode(kinds.values()) if kinds else 0
+    return {
+        at: ImageError(f"It has {own or 'at most 3'} bands, and the others {usual or 'at most 3'}.")
+        for at, own in kinds.items()
+        if own != usual
+    }
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:

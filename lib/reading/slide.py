@@ -50,7 +50,7 @@ class _File:
 
     @classmethod
     def of(cls, path: Path, asked: Selection) -> "_File":
-        return cls(path.resolve(), stamp_of(path), asked.plane)
+        return cls(path.absolute(), stamp_of(path), asked.plane)
 
     def read(self, window: Window) -> tuple[Raster, Tags]:
         with unchanged(self.path, self.stamp):

@@ -53,6 +53,16 @@ def decoded_bytes(path: Path) -> int:
     return 0
 
 
+def band_count(path: Path) -> int | None:
+    """From the header and one pixel. A color image counts none, and a broken one gives None."""
+    if _tiff(path) is None:
+        return 0 if decoded_bytes(path) else None
+    with suppress(ImageError), path.open("rb") as stream:
+        raster = open_reader(stream).read((slice(0, 1), slice(0, 1)))[0]
+        return raster.samples.shape[2] * (raster.model == "bands")
+    return None
+
+
 def _is_large(image: Reader) -> bool:
     return image.size > BYTES_AT_ONCE or not image.fits(pixel_limit())
 

@@ -71,7 +71,7 @@ def test_pixels_of_unequal_ground_have_no_size(tmp_path):
     place = {"crs": "EPSG:4326", "transform": Affine(0.5, 0, 0, 0, -0.5, 60)}
     picture = load_image(write(tmp_path / "a.tif", scene(3), **place))
     assert picture.pixel_size is None
-    assert "map-area" in [note.code for note in picture.notes]
+    assert "uneven-pixels" in [note.code for note in picture.notes]
 
 
 def test_sidecars_give_the_mask_and_the_position(tmp_path):
@@ -198,3 +198,20 @@ def test_grids_lie_together_within_a_fraction_of_a_pixel(tmp_path):
     assert not own.lies_with(position(transform=Affine(10, 0, 500_005, 0, -10, 5_000_000)))
     assert not own.lies_with(position(transform=Affine(10.2, 0, 500_000, 0, -10, 5_000_000)))
     assert not own.lies_with(position(crs="EPSG:32634"))
+
+
+@pytest.mark.parametrize("limit", ["250", "0.001"])
+def test_a_wide_map_in_degrees_has_the_areas_of_the_ellipsoid(tmp_path, monkeypatch, limit):
+    def zone(south, north):  # Snyder's formula for WGS 84, over 30° of longitude.
+        e, sines = 0.0818191908426, np.sin(np.radians([south, north]))
+        q = sines / (1 - (e * sines) ** 2) + np.arctanh(e * sines) / e
+        return np.pi / 12 * 6378137.0**2 * (1 - e**2) * (q[1] - q[0]) / 1e6
+
+    monkeypatch.setenv("FEWHUE_MAX_MEGAPIXELS", limit)
+    place = {"crs": "EPSG:4326", "transform": rasterio.Affine(0.5, 0, 10, 0, -0.5, 80)}
+    with rasterio.open(
+        tmp_path / "a.tif", "w", "GTiff", 60, 120, 1, dtype="uint8", **place
+    ) as file:
+        file.write(np.repeat([0, 255], 3600).reshape(1, 120, 60).astype(np.uint8))
+    rows = measure(tmp_path / "a.tif", ["#000", "#fff"], unit="km")
+    assert [row["area"] for row in rows] == pytest.approx([zone(50, 80), zone(20, 50)], rel=1e-3)

@@ -70,8 +70,10 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
         return Taught(images, marks)
 
     def read(index: int, scale: Scale | None) -> Example:
-        source = sources[index]
-        return replace(source, scale=scale).run(example_of, strokes[source], marks).value()
+        source, first = replace(sources[index], scale=scale), sources[0].picture().projection
+        if index and first and (first.names or first.calibration):
+            source = source.through(first)  # Its bands may come in another order, or other units.
+        return source.run(example_of, strokes[sources[index]], marks).value()
 
     name, selections = f"{history.key}_learned", [source.selection for source in sources]
     asked = tuple(strokes.values()), marks, adjustment, scale, selections
