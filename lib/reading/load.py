@@ -26,7 +26,7 @@ ImageFile = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
 
 _PIXELS_PER_STRIP = 2**18  # Converting a strip at a time avoids whole extra copies of the image.
 # For each EXIF orientation: the upright image's row and column steps, and whether it is transposed.
-_ORIENTATIONS = {
+ORIENTATIONS = {
     2: (1, -1, False),
     3: (-1, -1, False),
     4: (-1, 1, False),
@@ -88,7 +88,7 @@ def load_image(
     scale = None if scale is None else check_scale(scale)
     asked = Selection(cast(tuple[int, ...] | None, bands), plane, projection)
     limit = pixel_limit() if max_pixels is None else max_pixels
-    with _reading(file) as stream:
+    with reading(file) as stream:
         if not any_level:
             read_size(stream, limit)
         return on_mask_scale(upright_srgb(decode(stream, limit, scale, asked)), scale)
@@ -96,18 +96,18 @@ def load_image(
 
 def load_stored(file: ImageFile) -> Image.Image:
     """An image's values as the file stores them, with no scale, profile or orientation applied."""
-    with _reading(file) as stream:
+    with reading(file) as stream:
         return decode_stored(stream, pixel_limit())
 
 
 def count_pixels(file: ImageFile, max_pixels: int) -> int:
     """The size that `load_image` would give, from the header alone."""
-    with _reading(file) as stream:
+    with reading(file) as stream:
         return read_size(stream, max_pixels, any_level=True)
 
 
 @contextmanager
-def _reading(file: ImageFile) -> Iterator[BinaryIO]:
+def reading(file: ImageFile) -> Iterator[BinaryIO]:
     with ExitStack() as stack:
         stream: BinaryIO
         if isinstance(file, str | os.PathLike):
@@ -130,7 +130,7 @@ def upright_srgb(decoded: Decoded) -> Picture:
     tags = decoded.tags
     notes = list(tags.notes)
     convert = converter(decoded.image.mode, tags.profile, notes)
-    is_turned = tags.orientation in _ORIENTATIONS
+    is_turned = tags.orientation in ORIENTATIONS
     if decoded.pixels is not None and convert is as_rgb and not is_turned:
         rgb, alpha = decoded.pixels, decoded.alpha
     else:
@@ -140,7 +140,7 @@ def upright_srgb(decoded: Decoded) -> Picture:
     if is_turned and tags.georeference:
         notes.append(Note("map-position-lost", "Its map position is lost by turning it."))
 
-    down, across, transposed = _ORIENTATIONS.get(tags.orientation, (1, 1, False))
+    down, across, transposed = ORIENTATIONS.get(tags.orientation, (1, 1, False))
     samples = decoded.samples
     if samples is not None:
         samples = (samples.swapaxes(0, 1) if transposed else samples)[::down, ::across]
@@ -170,7 +170,7 @@ def _upright_pixels(
     decoded: Decoded, convert: Callable[[Image.Image], Image.Image]
 ) -> tuple[np.ndarray, np.ndarray | None]:
     image = decoded.image
-    down, across, transposed = _ORIENTATIONS.get(decoded.tags.orientation, (1, 1, False))
+    down, across, transposed = ORIENTATIONS.get(decoded.tags.orientation, (1, 1, False))
 
     def as_stored(upright: np.ndarray) -> np.ndarray:
         return upright[::down, ::across].swapaxes(0, 1) if transposed else upright[::down, ::across]

@@ -12,7 +12,7 @@ from lib.model.picture import ImageError
 from lib.reading.decode import TIFF_SIGNATURES
 from lib.reading.failures import decoding
 from lib.reading.limits import pixel_limit
-from lib.reading.load import _ORIENTATIONS, _reading, load_stored
+from lib.reading.load import ORIENTATIONS, load_stored, reading
 from lib.reading.raster import interleaved
 from lib.reading.readers import whole_reader
 
@@ -53,7 +53,7 @@ class Stored:
 
 
 def read_stored(path: str | os.PathLike[str]) -> Stored:
-    with _reading(path) as stream:
+    with reading(path) as stream:
         start = stream.read(_PNG_HEADER)
         stream.seek(0)
         if start.startswith(TIFF_SIGNATURES):
@@ -91,9 +91,9 @@ def _read_tiff(stream: BinaryIO) -> Stored:
 
 
 def _upright(stored: Stored, orientation: int) -> Stored:
-    if orientation not in _ORIENTATIONS:
+    if orientation not in ORIENTATIONS:
         return stored
-    down, across, transposed = _ORIENTATIONS[orientation]
+    down, across, transposed = ORIENTATIONS[orientation]
 
     def upright(array: np.ndarray) -> np.ndarray:
         return (array.swapaxes(0, 1) if transposed else array)[::down, ::across]

@@ -101,7 +101,7 @@ def _choose_size(palette: Palette) -> _Size:
 def _show_areas(rows: list[Row], flagged: list[Row]) -> None:
     if flagged:
         st.warning(
-            f"{counted(len(flagged), 'image has', 'images have')} {flagged[0][FLAG]}, so the "
+            f"{counted(len(flagged), 'image is', 'images are')} flagged, so the "
             "areas may be wrong. Check the overlays, and teach the classes on such an image too.",
             icon=":material/warning:",
         )
