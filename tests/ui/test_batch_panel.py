@@ -33,7 +33,7 @@ def test_a_batch_with_objects_gives_the_commands_tables(downloads):
     html = page_html(app)
     assert "0.25 µm" in html and ">Objects<" in html and html.count("<figure") == 3
     assert html.index("2. c.png ⚠") < html.index("1. b.ome.tif")
-    assert any("1 image has colors far" in warning.value for warning in app.warning)
+    assert any("1 image is flagged" in warning.value for warning in app.warning)
 
     app.radio("style").set_value("objects").run()
     assert not app.exception
