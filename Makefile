@@ -13,11 +13,12 @@ test: $(VENV)/.test
 check-install: $(VENV)/.test
 	$(BIN)/python -m pytest tests/check_install.py
 
-lint: $(VENV)/.lint
+lint: $(VENV)/.lint node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 benchmark-tools: $(VENV)/.benchmark
 
@@ -28,4 +29,8 @@ $(VENV)/.app: requirements.txt
 
 $(VENV)/.test $(VENV)/.lint $(VENV)/.benchmark: $(VENV)/.%: $(VENV)/.app pyproject.toml
 	$(BIN)/python -m pip install --quiet --group $*
+	touch $@
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock
 	touch $@

@@ -1,6 +1,30 @@
-"""Mounts a browser component from its HTML, CSS and JavaScript files."""
+"""Mounts a browser component from its HTML, CSS and JavaScript files.
 
+A component NAME is the folder `lib/ui/web/NAME`, which holds `NAME.js` and, if it draws anything,
+`NAME.html` and `NAME.css`. The script is an ES module:
+
+    import { component, find } from "../shared/component.js";
+    import { draw } from "./draw.js";
+
+    export default component((root) => {
+      const canvas = find(root, "canvas", HTMLCanvasElement);  // Runs once.
+      return (data, { setStateValue }) => draw(canvas, data);  // Runs when the data changes.
+    });
+
+Python shows it with `mount("NAME", encode({...}), key=...)`.
+
+Imports are static, relative, in double quotes and not circular. Modules that several components
+use lie in `lib/ui/web/shared`. The browser loads each module once, so its variables are shared by
+all that import it. A style sheet takes in another with `@import "../shared/other.css";`, and all
+start from `controls.css`. There is no build step. `make lint` runs Biome and `tsc` on these
+folders, and `npm run format` formats them.
+
+The components in `lib/ui/widgets/web` are plain scripts, which are joined to the ones they use.
+"""
+
+import base64
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -9,6 +33,9 @@ from typing import Any
 import streamlit as st
 
 _UI = Path(__file__).parents[1]
+_MODULES = _UI / "web"
+_IMPORT = re.compile(r'^((?:import|export|\}) (?:[^"\n]*from )?)"(\.\.?/[^"]+)";', re.MULTILINE)
+_STYLE_IMPORT = re.compile(r'^@import "([^"]+)";', re.MULTILINE)
 _WEB_FILES = {
     path.name: path
     for folder in ("widgets/web", "server/internals")
@@ -28,16 +55,46 @@ def mount(
     scripts: Sequence[str] = (),
     styles: Sequence[str] = (),
     **arguments: Any,
-) -> None:
-    """`scripts` and `styles` name the shared files that the component's own build on."""
-    html, css, js = (web_file(f"{name}.{kind}") for kind in ("html", "css", "js"))
+) -> Any:
+    """Returns the component's state. `scripts` and `styles` are what a plain script builds on."""
+    html: str | None
+    if (_MODULES / name).is_dir():
+        html, css, js = _folder(name)
+    else:
+        html, css, js = (web_file(f"{name}.{kind}") for kind in ("html", "css", "js"))
     component = st.components.v2.component(
         f"fewhue_{name}",
         html=html,
         css="".join(map(web_file, ["controls.css", *styles])) + css,
         js="".join(map(web_file, scripts)) + js,
     )
-    component(data=data, **arguments)
+    return component(data=data, **arguments)
+
+
+@cache
+def _folder(name: str) -> tuple[str | None, str, str]:
+    html, css, js = (_MODULES / name / f"{name}.{kind}" for kind in ("html", "css", "js"))
+    return (
+        html.read_text(encoding="utf-8") if html.exists() else None,
+        _style_sheet(css) if css.exists() else "",
+        _module(js),
+    )
+
+
+def _module(path: Path) -> str:
+    """Streamlit takes a script as text, so each import's path becomes a `data:` URL of its file."""
+
+    def linked(match: re.Match[str]) -> str:
+        source = base64.b64encode(_module((path.parent / match[2]).resolve()).encode()).decode()
+        return f'{match[1]}"data:text/javascript;base64,{source}";'
+
+    source = _IMPORT.sub(linked, path.read_text(encoding="utf-8"))
+    return f"{source}//# sourceURL={path.parent.name}/{path.name}\n"
+
+
+def _style_sheet(path: Path) -> str:
+    text = path.read_text(encoding="utf-8")
+    return _STYLE_IMPORT.sub(lambda match: _style_sheet(path.parent / match[1]), text)
 
 
 @cache

@@ -1,20 +1,26 @@
 // The palette strip. Actions wait in `pending` until the server says that it has done them.
 
+import { copyText } from "../shared/clipboard.js";
+import { component, find } from "../shared/component.js";
+
 // After these a swatch's place may mean another swatch, so editing waits for the new palette.
 const REORDERING = ["merge", "delete", "undo", "redo"];
 
-export default function ({ parentElement, data, setStateValue }) {
-  const strip = parentElement.querySelector(".strip");
-  strip.update ??= start(parentElement);
-  strip.update(JSON.parse(new TextDecoder().decode(data)), setStateValue);
-}
+export default component(start);
 
+/** @param {ShadowRoot} root */
 function start(root) {
-  const find = (name) => root.querySelector(`.${name}`);
-  const [strip, hex, name, pick, message] = ["strip", "hex", "name", "pick", "message"].map(find);
+  const part = (name) => find(root, `.${name}`, HTMLButtonElement);
+  const [strip, message] = ["strip", "message"].map(part);
+  const [hex, name, pick] = [".hex", ".name", ".pick"].map((field) =>
+    find(root, field, HTMLInputElement),
+  );
   const typing = new Set();
   let data, setState;
-  let pending = [], last = 0, selected = 0, isMerging = false;
+  let pending = [],
+    last = 0,
+    selected = 0,
+    isMerging = false;
 
   function send() {
     setState("sent", { session: data.session, image: data.image, actions: pending });
@@ -38,21 +44,14 @@ function start(root) {
   }
 
   function copy(code) {
-    // `navigator.clipboard` is missing on a classroom's plain HTTP.
-    const fill = (event) => {
-      event.clipboardData.setData("text/plain", code);
-      event.preventDefault();
-    };
-    document.addEventListener("copy", fill, { once: true });
-    say(document.execCommand("copy") ? `Copied ${code}.` : `The code is ${code}.`);
-    document.removeEventListener("copy", fill);
+    say(copyText(code) ? `Copied ${code}.` : `The code is ${code}.`);
   }
 
   function choose(index) {
     if (!data.session) return copy(data.swatches[index].hex);
     if (isMerging && index !== selected) {
       act("merge", selected, index);
-      selected -= index < selected;
+      if (index < selected) selected -= 1;
     } else {
       selected = index;
     }
@@ -80,46 +79,51 @@ function start(root) {
   function draw() {
     const count = data.swatches.length;
     const isWaiting = pending.some(([, action]) => REORDERING.includes(action));
-    strip.inert = find("editor").inert = find("refit").inert = isWaiting;
+    strip.inert = part("editor").inert = part("refit").inert = isWaiting;
     selected = Math.min(selected, count - 1);
     // Buttons are reused, or a redraw between press and release would swallow the click.
-    while (strip.children.length > count) strip.lastChild.remove();
+    while (strip.children.length > count) strip.children[count].remove();
     while (strip.children.length < count) {
-      const button = document.createElement("button"), index = strip.children.length;
+      const button = document.createElement("button"),
+        index = strip.children.length;
       button.innerHTML = '<span class="title"></span><span class="share"></span>';
       button.onclick = (event) => event.detail > 1 || choose(index);
       strip.append(button);
     }
     const narrowest = count > 96 ? 13 : 34;
     const rows = Math.ceil(count / Math.floor((strip.clientWidth || 800) / narrowest));
-    strip.style.setProperty("--rows", rows);
-    strip.style.setProperty("--columns", Math.ceil(count / rows) + 0.001);
+    strip.style.setProperty("--rows", String(rows));
+    strip.style.setProperty("--columns", String(Math.ceil(count / rows) + 0.001));
     strip.classList.toggle("rows", rows > 1);
     strip.classList.toggle("merging", isMerging);
     if (isWaiting) return;
-    data.swatches.forEach((swatch, index) => drawSwatch(strip.children[index], swatch, index));
+    for (const [index, swatch] of data.swatches.entries())
+      drawSwatch(strip.children[index], swatch, index);
     if (!data.session) return;
 
     const swatch = data.swatches[selected];
-    for (const [field, value] of [[hex, swatch.hex], [pick, swatch.hex], [name, swatch.name]]) {
+    for (const [field, value] of [
+      [hex, swatch.hex],
+      [pick, swatch.hex],
+      [name, swatch.name],
+    ]) {
       if (!typing.has(field) && field.value !== value) field.value = value;
     }
     name.placeholder = `Name ${data.noun} ${selected + 1}`;
-    hex.dataset.item = name.dataset.item = selected;
     name.maxLength = data.longestName;
-    find("tools").hidden = false;
-    find("refit").hidden = !data.canRefit;
-    find("lock").ariaPressed = swatch.locked;
-    find("isolate").ariaPressed = data.isolated !== null;
-    find("merge").ariaPressed = isMerging;
-    find("merge").disabled = find("delete").disabled = count === 1;
-    find("delete").title = count === 1 ? `A palette needs one ${data.noun}` : "";
-    find("undo").disabled = !data.canUndo && !pending.length && !typing.size;
-    find("undo").title = find("undo").disabled ? "Nothing has been changed yet" : "";
-    find("redo").disabled = !data.canRedo;
-    find("background").hidden = data.noun === "color";
-    find("background").ariaPressed = data.background === selected;
-    find("redo").title = data.canRedo ? "Redo" : "Nothing has been undone";
+    part("tools").hidden = false;
+    part("refit").hidden = !data.canRefit;
+    part("lock").ariaPressed = String(swatch.locked);
+    part("isolate").ariaPressed = String(data.isolated !== null);
+    part("merge").ariaPressed = String(isMerging);
+    part("merge").disabled = part("delete").disabled = count === 1;
+    part("delete").title = count === 1 ? `A palette needs one ${data.noun}` : "";
+    part("undo").disabled = !data.canUndo && !pending.length && !typing.size;
+    part("undo").title = part("undo").disabled ? "Nothing has been changed yet" : "";
+    part("redo").disabled = !data.canRedo;
+    part("background").hidden = data.noun === "color";
+    part("background").ariaPressed = String(data.background === selected);
+    part("redo").title = data.canRedo ? "Redo" : "Nothing has been undone";
   }
 
   // Shows an edit before the server has confirmed it. The server judges every other spelling.
@@ -139,38 +143,38 @@ function start(root) {
     act(action, selected, value);
   }
 
-  for (const [field, action] of [[hex, "recolor"], [pick, "recolor"], [name, "rename"]]) {
+  for (const field of [hex, pick, name]) {
+    const action = field === name ? "rename" : "recolor";
     field.oninput = () => typing.add(field);
     field.onchange = field.onblur = () => typing.delete(field) && edit(action, field.value);
-    field.addEventListener("item", (event) => choose(Number(event.detail))); // See draft.js.
   }
   // Streamlit takes single letters as shortcuts, and cannot see that these come from a field.
-  find("editor").onkeydown = (event) => event.stopPropagation();
-  find("copy").onclick = () => copy(data.swatches[selected].hex);
-  find("lock").onclick = () => edit("lock", !data.swatches[selected].locked);
-  find("isolate").onclick = () => isolate(data.isolated === null ? selected : null);
-  find("background").onclick = () =>
+  part("editor").onkeydown = (event) => event.stopPropagation();
+  part("copy").onclick = () => copy(data.swatches[selected].hex);
+  part("lock").onclick = () => edit("lock", !data.swatches[selected].locked);
+  part("isolate").onclick = () => isolate(data.isolated === null ? selected : null);
+  part("background").onclick = () =>
     act("set_background", data.background === selected ? null : selected);
-  find("refit").onclick = () => act("refit");
-  find("undo").onclick = () => act("undo");
-  find("redo").onclick = () => act("redo");
-  find("merge").onclick = () => {
+  part("refit").onclick = () => act("refit");
+  part("undo").onclick = () => act("undo");
+  part("redo").onclick = () => act("redo");
+  part("merge").onclick = () => {
     isMerging = !isMerging;
     say(isMerging ? `Click the swatch to merge into ${data.noun} ${selected + 1}.` : "");
     draw();
   };
-  find("delete").onclick = (event) => {
+  part("delete").onclick = (event) => {
     if (event.detail > 1) return;
     act("delete", selected);
     if (data.isolated !== null) isolate(null);
   };
   strip.onkeydown = (event) => {
     const step = { ArrowLeft: "previousSibling", ArrowRight: "nextSibling" }[event.key];
-    if (step) event.target[step]?.focus();
+    if (step) /** @type {HTMLElement} */ (event.target)[step]?.focus();
   };
   new ResizeObserver(() => requestAnimationFrame(draw)).observe(strip);
 
-  return (next, setStateValue) => {
+  return (next, { setStateValue }) => {
     const before = data ?? next;
     [data, setState] = [next, setStateValue];
     if (data.image !== before.image) [pending, selected, isMerging] = [[], 0, false];
