@@ -62,8 +62,13 @@ def why_no_outlines(result: Result) -> str:
     """What `find_borders` would refuse it with, or "" if it can be traced."""
     if 4 * result.labels.size <= MAX_SIDES:
         return ""
-    sides = _labels_and_sides(result.with_paper or result)[1]
+    sides = count_sides(result)
     return _too_many(sides) if sides > MAX_SIDES else ""
+
+
+def count_sides(result: Result) -> int:
+    """The length of all the borders that `trace` follows, in pixels."""
+    return _labels_and_sides(result.with_paper or result)[1]
 
 
 def _labels_and_sides(result: Result) -> tuple[np.ndarray, int]:

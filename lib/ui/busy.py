@@ -1,7 +1,7 @@
 """A page's work: its turn, what the user sees meanwhile, and its end when nobody waits for it."""
 
 import gc
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from time import monotonic
@@ -10,8 +10,9 @@ import streamlit as st
 
 from lib.runtime.progress import listening
 from lib.ui.server import STORE, TURNSTILE
+from lib.ui.server.costs import SHARED_BYTES, Cost
 from lib.ui.server.heap import trim_heaps
-from lib.ui.server.turns import SMALL_PIXELS
+from lib.ui.server.turns import SMALL
 
 _SECONDS_BETWEEN_LINES = 0.5
 
@@ -22,25 +23,27 @@ class _PageWork:
     """A page takes a turn when it first needs new work on an image.
 
     It keeps that turn until it ends or goes on to another image, because it holds the pixels.
+    For work that costs more than its turn covers, it goes back in line.
     """
 
     def __init__(self) -> None:
         self.turn = ExitStack()
         self._image: Hashable = None
+        self._cost = Cost(0)
         self._is_computing = False
         self._notice = st.empty()
         self._place = 0
 
     @contextmanager
-    def computing(self, image: Hashable, pixels: int) -> Iterator[None]:
+    def computing(self, image: Hashable, cost: Cost) -> Iterator[None]:
+        cost.check()
         if self._is_computing:
             yield
             return
-        if image != self._image:
+        if image != self._image or not self._cost.covers(cost):
             self.turn.close()
-            self.turn.enter_context(TURNSTILE.turn(pixels, self._show_place, _first_asked(image)))
-            self.turn.callback(_free_memory, pixels)
-            self._image = image
+            self.turn.enter_context(admitted(cost, self._show_place, _first_asked(image)))
+            self._image, self._cost = image, cost
             self._show_place(0)
         self._is_computing = True
         try:
@@ -101,11 +104,27 @@ def in_turn() -> Iterator[None]:
 
 
 @contextmanager
-def computing(image: Hashable, pixels: int) -> Iterator[None]:
+def computing(image: Hashable, cost: Cost) -> Iterator[None]:
     """Around all new work on an image, on a page or off one."""
     work = _page_work.get()
-    with work.computing(image, pixels) if work else TURNSTILE.turn(pixels):
+    with work.computing(image, cost) if work else admitted(cost):
         yield
+
+
+@contextmanager
+def admitted(
+    cost: Cost, waiting: Callable[[int], object] | None = None, asked: float | None = None
+) -> Iterator[None]:
+    """Wait for the memory that the block needs, and free it afterward. See `Turnstile.turn`."""
+    with TURNSTILE.turn(cost, waiting, asked):
+        if cost.bytes > SHARED_BYTES:
+            STORE.make_room(cost.bytes - SHARED_BYTES)
+        try:
+            yield
+        finally:
+            if cost.bytes > SMALL.bytes:  # A full collection takes longer than most small jobs.
+                gc.collect()
+            trim_heaps()
 
 
 def _first_asked(image: Hashable) -> float:
@@ -118,9 +137,3 @@ def _first_asked(image: Hashable) -> float:
 def _stop_if_outdated() -> None:
     """Any look at the session's state lets Streamlit end a run whose tab closed or moved on."""
     st.session_state.get("owner")
-
-
-def _free_memory(pixels: int) -> None:
-    if pixels > SMALL_PIXELS:  # A full collection takes longer than most work on a small image.
-        gc.collect()
-    trim_heaps()

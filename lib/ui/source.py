@@ -26,6 +26,7 @@ from lib.reading.load import count_pixels, load_image
 from lib.reading.samples import sample_bytes
 from lib.ui.busy import busy, computing
 from lib.ui.server import PIXEL_LIMIT, SAMPLE_STORE, STORE
+from lib.ui.server.costs import Cost, image_cost
 from lib.ui.server.owner import session_owner
 from lib.ui.server.store import Key
 from lib.workflow import reduce_image
@@ -65,6 +66,10 @@ class SessionImage:
         return self.owner == _EVERYONE
 
     @property
+    def cost(self) -> Cost:
+        return image_cost(self.pixels)
+
+    @property
     def stem(self) -> str:
         """The start of a download's name."""
         return safe_name(PurePath(self.name).stem) or "image"
@@ -74,7 +79,7 @@ class SessionImage:
 
     def stored(self, key: Key, compute: Callable[[], Value], working_bytes: int) -> Value:
         store = SAMPLE_STORE if self.is_sample else STORE
-        return store.get(key, compute, working_bytes, partial(computing, self.digest, self.pixels))
+        return store.get(key, compute, working_bytes, partial(computing, self.digest, self.cost))
 
     def picture(self) -> Picture:
         return self.stored(

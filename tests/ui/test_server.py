@@ -10,8 +10,9 @@ import pytest
 from benchmarks.server import serving
 from benchmarks.session import Session
 from lib import quantize
+from lib.ui.server.costs import Cost
 from lib.ui.server.store import Key, Store
-from lib.ui.server.turns import SMALL_PIXELS, Turnstile
+from lib.ui.server.turns import SMALL, Turnstile
 from lib.ui.source import SessionImage
 from tests.support.files import claimed_png
 from tests.support.helpers import encoded, photo
@@ -38,7 +39,7 @@ def test_the_image_at_hand_is_held_even_if_the_store_is_too_small():
         assert store.get(Key("ann", "cat", 0), lambda: "again") == "again"
 
 
-LARGE = 6 * SMALL_PIXELS
+LARGE = Cost(6 * SMALL.bytes)
 
 
 def elsewhere(function, *arguments):
@@ -46,8 +47,8 @@ def elsewhere(function, *arguments):
         return thread.submit(function, *arguments).result(30)
 
 
-def pass_through(turnstile, pixels, waiting):
-    with turnstile.turn(pixels, waiting):
+def pass_through(turnstile, cost, waiting):
+    with turnstile.turn(cost, waiting):
         return "done"
 
 
@@ -56,17 +57,17 @@ def must_not_wait(place):
 
 
 def test_a_large_job_holds_up_large_ones_alone_and_they_may_give_up():
-    turnstile = Turnstile(LARGE)
+    turnstile = Turnstile(LARGE.bytes)
     with turnstile.turn(LARGE):
         with pytest.raises(AssertionError, match="place 1"):
-            elsewhere(pass_through, turnstile, SMALL_PIXELS + 1, must_not_wait)
-        assert elsewhere(pass_through, turnstile, SMALL_PIXELS, must_not_wait) == "done"
+            elsewhere(pass_through, turnstile, Cost(SMALL.bytes + 1), must_not_wait)
+        assert elsewhere(pass_through, turnstile, SMALL, must_not_wait) == "done"
         assert pass_through(turnstile, LARGE, must_not_wait) == "done"  # Part of the same turn.
     assert elsewhere(pass_through, turnstile, LARGE, must_not_wait) == "done"
 
 
 def test_a_job_that_asked_earlier_goes_ahead():
-    turnstile, order = Turnstile(LARGE), []
+    turnstile, order = Turnstile(LARGE.bytes), []
 
     def job(asked, is_in_line):
         with turnstile.turn(LARGE, lambda _: is_in_line.set(), asked):
@@ -80,13 +81,13 @@ def test_a_job_that_asked_earlier_goes_ahead():
 
 
 def test_slow_small_jobs_are_overtaken():
-    turnstile, places = Turnstile(LARGE), []
+    turnstile, places = Turnstile(LARGE.bytes), []
 
     def second():
-        with turnstile.turn(1):
-            return elsewhere(pass_through, turnstile, 1, places.append)
+        with turnstile.turn(SMALL):
+            return elsewhere(pass_through, turnstile, SMALL, places.append)
 
-    with turnstile.turn(1):
+    with turnstile.turn(SMALL):
         assert elsewhere(second) == "done"
     assert set(places) <= {1}
 

@@ -149,7 +149,7 @@ def _report(sources: SessionImages, colors: int | str) -> bytes:
     for name, source in sources.items():
         entries = source.analyze(ma_table.compare, colors, tuple(METHODS))
         tables = source.analyze(dong_table.paper_tables)
-        with TURNSTILE.turn(source.pixels):
+        with TURNSTILE.turn(source.cost):
             studies[name] = Study.of(source.analysis(), entries.value(), tables.value())
     first = next(iter(sources.values()))
     curves = {method: first.run(ma_table.error_curve, method).value() for method in METHODS}

@@ -2,18 +2,19 @@
 
 import sys
 
-from lib.reading.limits import PUBLIC_MEGAPIXELS, pixel_limit
+from lib.ui.server.costs import (
+    HOST_SIZE,
+    PIXEL_LIMIT as PIXEL_LIMIT,
+    SHARED_BYTES,
+)
 from lib.ui.server.heap import limit_heaps
 from lib.ui.server.store import Store
 from lib.ui.server.turns import Turnstile
 
-PIXEL_LIMIT = pixel_limit(PUBLIC_MEGAPIXELS)
-_CAPACITY = max(PIXEL_LIMIT, PUBLIC_MEGAPIXELS * 10**6)
-
-STORE = Store(11 * _CAPACITY // 2)  # Bytes: the largest picture and two of its results.
+STORE = Store(int(137.5e6 * HOST_SIZE))  # Bytes: the largest picture and two of its results.
 # The samples are public. Their results have a store of their own, so that no upload evicts them.
 SAMPLE_STORE = Store(24_000_000)
-TURNSTILE = Turnstile(_CAPACITY)
+TURNSTILE = Turnstile(SHARED_BYTES)
 limit_heaps()
 # A fit needs the GIL back after each kernel, which lasts under a millisecond. By default it would
 # wait five each time while another user's page is drawn, and leave its core idle.

@@ -75,6 +75,10 @@ class Store:
         finally:
             _in_hand.reset(token)
 
+    def make_room(self, size: int) -> None:
+        with self._lock:
+            self._shrink(self.budget - size)
+
     def forget(self, owner: str) -> None:
         with self._lock:
             for key in [key for key in self._entries if key.owner == owner]:

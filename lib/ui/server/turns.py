@@ -1,4 +1,4 @@
-"""Work takes turns, which bounds its memory. Small images have a line of their own."""
+"""Work takes turns, which bounds its memory. Small jobs have a line of their own."""
 
 import threading
 from bisect import insort
@@ -8,9 +8,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic
 
-SMALL_PIXELS = 4_000_000
+from lib.ui.server.costs import Cost
+
+SMALL = Cost(40_000_000, 2)
 _SMALL_AT_ONCE = 2  # More would add memory and no speed.
-_OVERTAKEN_AT_ONCE = 2  # So many slow jobs on small images may go on beside those.
+_OVERTAKEN_AT_ONCE = 2  # So many small jobs that prove slow may go on beside those.
 _QUICK_SECONDS = 1.0
 _POLL_SECONDS = 0.25
 
@@ -19,39 +21,40 @@ _has_turn: ContextVar[bool] = ContextVar("has_turn", default=False)
 
 @dataclass(eq=False)
 class _Job:
-    pixels: int
+    bytes: int
     asked: float
     started: float = 0.0
 
 
 class Turnstile:
-    """Each line is first come, first served. Large images share `capacity` pixels."""
+    """Each line is first come, first served. Large jobs share `capacity` bytes."""
 
     def __init__(self, capacity: int) -> None:
         self._small = _Line(_has_room_for_small)
         self._large = _Line(
             lambda job, running: (
-                not running or sum(other.pixels for other in [job, *running]) <= capacity
+                not running or sum(other.bytes for other in [job, *running]) <= capacity
             )
         )
 
     @contextmanager
     def turn(
         self,
-        pixels: int,
+        cost: Cost,
         waiting: Callable[[int], object] | None = None,
         asked: float | None = None,
     ) -> Iterator[None]:
         """While it waits, `waiting` is told its place in line. It may raise to give up.
 
-        Work inside a turn is part of that turn. `asked`, an earlier `monotonic` time, gives it the
-        place that it would have had then.
+        A nested call does not wait again. `asked`, an earlier `monotonic` time, gives it the place
+        that it would have had then. Raises ImageError if the cost is too high for the server.
         """
+        cost.check()
         if _has_turn.get():
             yield
             return
-        job = _Job(pixels, monotonic() if asked is None else asked)
-        with (self._small if pixels <= SMALL_PIXELS else self._large).turn(job, waiting):
+        job = _Job(cost.bytes, monotonic() if asked is None else asked)
+        with (self._small if SMALL.covers(cost) else self._large).turn(job, waiting):
             _has_turn.set(True)
             try:
                 yield

@@ -18,7 +18,7 @@ def download(
     """`build` makes the file from the run's value. Its name is the image's, plus `ending`."""
 
     def content() -> bytes:
-        with TURNSTILE.turn(run.source.pixels):
+        with TURNSTILE.turn(run.source.cost):
             return build(run.value())
 
     st.download_button(
