@@ -1,33 +1,38 @@
-"""Reduce an image to a palette."""
+"""Reduce an image to a palette, or to inks."""
 
 from functools import partial
 
 from lib.ui.page import open_page, working
 from lib.ui.panels import ma_details, quantization
+from lib.ui.purposes import INKS
 from lib.ui.widgets.picker import choose_image
 from lib.ui.widgets.player import show_player
 from lib.ui.widgets.tabs import lazy_tabs
 from lib.ui.workspace.layout import open_layout
 
 open_page("Quantization", "Redraw an image with the few colors that matter.")
+purpose = quantization.choose_purpose()
 layout = open_layout()
 with layout.image:
     source = choose_image()
 
 with working(source):
-    workspace = quantization.show_workspace(layout, source)
-    quantization.show_figures(workspace)
-    fitted = source.reduce(workspace.fit)
-    lazy_tabs(
-        "quantization_tab",
-        {
-            "Munsell space": partial(ma_details.show_color_space, workspace.shown),
-            "In 3-D": partial(ma_details.show_solid, workspace.shown),
-            "Watch it run": partial(show_player, "quantization_player", fitted),
-            "NBS thresholds": partial(ma_details.show_thresholds, workspace.shown),
-            "Error map": partial(ma_details.show_error_map, workspace.shown),
-            "Memberships": partial(ma_details.show_memberships, workspace.shown),
-            "Convergence": partial(ma_details.show_convergence, workspace.shown),
-        },
-    )
-    quantization.show_palette_table(workspace)
+    workspace = quantization.show_workspace(layout, source, purpose)
+    if purpose is INKS:
+        quantization.show_inks(workspace)
+    else:
+        quantization.show_figures(workspace)
+        fitted = source.reduce(workspace.fit)
+        lazy_tabs(
+            "quantization_tab",
+            {
+                "Munsell space": partial(ma_details.show_color_space, workspace.shown),
+                "In 3-D": partial(ma_details.show_solid, workspace.shown),
+                "Watch it run": partial(show_player, "quantization_player", fitted),
+                "NBS thresholds": partial(ma_details.show_thresholds, workspace.shown),
+                "Error map": partial(ma_details.show_error_map, workspace.shown),
+                "Memberships": partial(ma_details.show_memberships, workspace.shown),
+                "Convergence": partial(ma_details.show_convergence, workspace.shown),
+            },
+        )
+        quantization.show_palette_table(workspace)

@@ -23,8 +23,8 @@ from lib.quantization import methods as quantization
 from lib.reading.samples import SAMPLE_TITLES
 from lib.segmentation import methods as segmentation
 from lib.teaching.glossary import explain
-from lib.ui import links
-from lib.ui.widgets.setting import Choice, Number, Setting
+from lib.ui import links, tab
+from lib.ui.widgets.setting import Choice, Number, Setting, Switch
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,7 @@ RULE = Choice(
     "auto",
     {"auto": "Automatic", "paper": "Ma's rule", "fixed": "I choose"},
 )
+INK_RULE = replace(RULE, label="Number of inks", options={"auto": "Automatic", "fixed": "I choose"})
 COUNT = Number("count", "Colors", 16, (1, MAX_COLORS), 1)
 KIND = Choice(
     "kind",
@@ -127,6 +128,24 @@ SCALE = Text(
     "",
     help="The values that become black and white, such as 0 to 4095. Empty is automatic.",
 )
+GARMENT = Text(
+    "garment",
+    "Preview on",
+    "",
+    help="The color of the garment, if it is not the image's background. It changes no file.",
+)
+WIDTH = Text("width", "Width of the print", "200mm", help="From ink to ink, in mm, cm or in.")
+TRAP = Text("trap", "Trap", "", help="How far an ink spreads under the darker inks beside it.")
+MIRROR = Switch("mirror", "Mirror the films", False)
+UNDERBASE = Switch("underbase", "White underbase", False, help="A first film, for dark garments.")
+CHOKE = Text("choke", "Choke", "", help="How far the underbase stays inside the print's edge.")
+
+
+def put(values: dict[str, Any]) -> None:
+    """Set controls by their keys. The tab is told too, since the page may not draw them."""
+    st.session_state.update(values)
+    for key, value in values.items():
+        tab.save(f"setting.{key}", value)
 
 
 def parse_scale(text: str) -> Scale | None:
@@ -146,14 +165,16 @@ def count_keys(colors: int | str) -> list[str]:
     return [RULE.key] if isinstance(colors, str) else [RULE.key, COUNT.key]
 
 
-def choose_colors(count_widget: Callable[..., Any] | None = None, **style: Any) -> int | str:
+def choose_colors(
+    count_widget: Callable[..., Any] | None = None, rules: Choice = RULE, **style: Any
+) -> int | str:
     """The `colors` argument of `quantize`. It is two widgets, and one word in a link."""
     if (text := links.take("colors")) is not None:
         count = replace(COUNT, default=0).parse(text)
         st.session_state[RULE.key] = "fixed" if count else "paper" if text == "paper" else "auto"
         if count:
             st.session_state[COUNT.key] = count
-    rule = RULE.draw(st.radio, **style)
+    rule = rules.draw(st.radio, **style)
     colors = COUNT.draw(count_widget) if rule == "fixed" else rule
     links.record("colors", colors)
     return colors

@@ -27,6 +27,12 @@ def see(page, text, exact=False):
     wait_until_drawn(page)
 
 
+def chosen_download(page, label):
+    """From the open Export menu, where a format is chosen first."""
+    page.locator(".st-key-export").get_by_role("radiogroup").get_by_text(label).click()
+    return downloaded(page, label)
+
+
 def downloaded(page, label):
     with page.expect_download() as download:
         page.get_by_role("button", name=label).click()
@@ -86,6 +92,6 @@ def press(page, name):
 
 def exported(page, label):
     page.get_by_role("button", name="Export").click()
-    data = downloaded(page, label)
+    data = chosen_download(page, label)
     page.keyboard.press("Escape")
     return data

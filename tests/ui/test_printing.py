@@ -7,13 +7,13 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.server import wait_until_drawn
-from tests.support.driver import click_pixel, downloaded, see, upload, visit
+from tests.support.driver import click_pixel, downloaded, exported, see, upload, visit
 from tests.support.files import logo
 from tests.support.helpers import encoded
 
 
 def test_from_a_logo_to_films(page):
-    visit(page, "/Quantization")
+    visit(page, "/Quantization?purpose=inks")
     upload(page, "logo.png", encoded(logo()))
     see(page, "140 × 80")
     click_pixel(page, 125, 20)
@@ -30,11 +30,12 @@ def test_from_a_logo_to_films(page):
     page.get_by_role("button", name="Export").click()
     films = pdfium.PdfDocument(downloaded(page, "Films (PDF)"))
     assert len(films) == 2 and "50.0 × 30.0 mm" in films[0].get_textpage().get_text_range()
-    assert b"#ffffff" not in downloaded(page, "Vectors (SVG)")
+    page.keyboard.press("Escape")
+    assert b"#ffffff" not in downloaded(page, "Download SVG")
 
     page.reload()
     see(page, "140 × 80")
-    png = Image.open(io.BytesIO(downloaded(page, "Download PNG")))
+    png = Image.open(io.BytesIO(exported(page, "Picture (PNG)")))
     assert png.convert("RGBA").getpixel((0, 0))[3] == 0
     page.get_by_text("Paper and films", exact=True).click()
     page.get_by_role("button", name="Undo").click()

@@ -26,9 +26,11 @@ from tests.support.helpers import photo, run
 def test_a_saved_palette_gives_the_same_bytes(image, saving, downloads):
     for page, command, label in (
         ("Quantization", "quantize", "Download PNG"),
-        ("Segmentation", "segment", "Picture (PNG)"),
+        ("Segmentation", "segment", "Download PNG"),
     ):
-        opened_with_palette(page, image, saving)
+        app = opened_with_palette(page, image, saving)
+        app.session_state[f"{page.lower()}_export"] = True
+        app.run()
         assert run(f"{command} mine.png --palette saved.json -o a.png --save-palette a.json") == 0
         assert downloads[label]() == Path("a.png").read_bytes()
         assert downloads["Fewhue JSON"]() == Path("a.json").read_bytes()

@@ -9,7 +9,18 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from lib import apply_palette, load_image, load_palette, quantize
-from tests.support.driver import choose, click_pixel, downloaded, enter, see, table, upload, visit
+from tests.support.driver import (
+    choose,
+    chosen_download,
+    click_pixel,
+    downloaded,
+    enter,
+    exported,
+    see,
+    table,
+    upload,
+    visit,
+)
 from tests.support.helpers import encoded, photo
 
 
@@ -26,18 +37,11 @@ def type_in(page, label, text):
     page.get_by_label(label, exact=True).fill(text)
 
 
-def exported(page, label):
-    press(page, "button", "Export")
-    data = downloaded(page, label)
-    page.keyboard.press("Escape")
-    return data
-
-
 def test_from_a_jpeg_logo_to_plates(page):
     logo = encoded(photo("logo", 1), "JPEG", quality=75, dpi=(300, 300))
     found = quantize(load_image(logo))
     count = len(found.palette)
-    visit(page, "/Quantization")
+    visit(page, "/Quantization?purpose=inks")
     upload(page, "logo.jpg", logo)
     see(page, f"its {count} inks")
 
@@ -49,18 +53,18 @@ def test_from_a_jpeg_logo_to_plates(page):
     page.keyboard.type("<b>Key</b>", delay=60)  # The page redraws in the middle of this.
     press(page, "button", "Merge")
     swatches(page).nth(1).click()
-    see(page, f"{count - 1} colors")
+    see(page, f"{count - 1} inks")
     press(page, "button", "Undo")
-    see(page, f"{count} colors")
+    see(page, f"{count} inks")
     assert table(page, "Palette")[0][1:3] == ["#112233", "<b>Key</b> (locked)"]
 
     press(page, "button", "Export")
     expect(page.get_by_alt_text("Plate ")).to_have_count(count)
-    archive = zipfile.ZipFile(io.BytesIO(downloaded(page, "Plates")))
+    archive = zipfile.ZipFile(io.BytesIO(chosen_download(page, "Plates")))
     assert archive.namelist()[0] == "plate-01-112233-b-Key-b.png"
     inked = ~np.array([Image.open(archive.open(name)) for name in archive.namelist()])
     assert np.array_equal(inked, [found.area(index) for index in range(count)])
-    assert load_palette(downloaded(page, "Adobe ASE")).swatches[0].name == "<b>Key</b>"
+    assert load_palette(chosen_download(page, "Adobe ASE")).swatches[0].name == "<b>Key</b>"
 
 
 def test_pasted_colors_are_used_and_a_bad_line_is_named(page):

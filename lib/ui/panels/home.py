@@ -1,69 +1,97 @@
 """The sections of the home page."""
 
-from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from lib.model.settings import Settings
-from lib.reading.samples import SAMPLE_TITLES
-from lib.ui import layers
+from lib.ui import layers, settings
 from lib.ui.page import PAGES, link_to, working
-from lib.ui.panels.quantization import run_quantize
+from lib.ui.panels import quantization, segmentation
+from lib.ui.purposes import HOME_PURPOSE, INKS, PALETTE, PURPOSE, PURPOSES
 from lib.ui.text import counted
-from lib.ui.widgets.download import download, hold_downloads
+from lib.ui.widgets.download import hold_downloads
 from lib.ui.widgets.picker import choose_image, describe_image
 from lib.ui.widgets.viewer import show_viewer
+from lib.ui.workspace import painting
+from lib.ui.workspace.controls import result_fields
 from lib.ui.workspace.editor import show_strip
+from lib.ui.workspace.export import picture_export, show_main_download, vector_export
 from lib.ui.workspace.layout import open_layout
-from lib.writing.save import result_png
+from lib.ui.workspace.own_palette import open_history
+from lib.ui.workspace.state import open_workspace
 
-_PURPOSES = {
-    "Quantization": "Find an image's palette, and how many colors it needs.",
+_PAGE_SUMMARIES = {
+    "Quantization": "Find an image's palette, or a logo's inks and vectors.",
     "Segmentation": "Split an image into classes, and measure their areas.",
     "Comparison": "See which method does best, and by how much.",
     "Lessons": "Learn how color clustering works, and test the papers' claims.",
 }
+_PANELS = {"quantize": quantization, "segment": segmentation}
 _EXAMPLE_COLORS = 8
 
 
 def show_pages() -> None:
-    for column, (name, purpose) in zip(
-        st.columns(len(_PURPOSES), border=True), _PURPOSES.items(), strict=True
+    for column, (name, summary) in zip(
+        st.columns(len(_PAGE_SUMMARIES), border=True), _PAGE_SUMMARIES.items(), strict=True
     ):
         with column:
             link_to(name, f"**{name}**")
-            st.write(purpose)
+            st.write(summary)
 
 
 def show_example() -> None:
-    """A sample shows the idea in a few colors. An upload gets as many as it needs."""
+    """The image as the chosen purpose makes it, with any edits that its page keeps for it."""
     layout = open_layout()
     with layout.image:
         st.subheader("The few colors that matter", anchor=False)
-        st.write("Drop a photo or a logo, and take away its palette.")
         source = choose_image(large=True)
-    chosen = Settings(colors=_EXAMPLE_COLORS if source.name in SAMPLE_TITLES else "auto")
+    with layout.choices:
+        name = HOME_PURPOSE.show(st.radio, captions=[each.promise for each in PURPOSES.values()])
+    purpose = PURPOSES[name]
+    panel = _PANELS[purpose.task]
+    # A sample shows the idea in a few colors. An upload gets as many as it needs.
+    is_example = source.is_sample and purpose is PALETTE
+    chosen = Settings(purpose.task, _EXAMPLE_COLORS if is_example else "auto", kind=purpose.kind)
     with working(source):
+        history = open_history(panel.KEY, purpose.task, source)
+        values = _control_values(name, panel.KEY, chosen)
+        if not source.is_sample and not history.document.values:
+            settings.put(values)  # The top bar then leads to this result too.
         with layout.stage:
             with st.container(key="progress"):
-                run = run_quantize(source, chosen)
-                result = run.wait("Choosing the colors")
-            title = counted(len(result.palette), "color")
-            show_viewer("example", source, title, partial(layers.mean_colors, result))
+                panel.compile_method(chosen.method)
+                workspace = open_workspace(history, source, chosen)
+            result = workspace.shown.value()
+            title = counted(len(result.palette), *purpose.nouns)
+            show_viewer("example", workspace.source, title, partial(layers.mean_colors, result))
             show_strip("example_strip", result)
-            describe_image(source, f"{title}. Click one to copy it.")
+            describe_image(workspace.source, f"{title}. Click one to copy it.")
         with layout.export:
-            ending = f"-{len(result.palette)}-colors.png"
-            download("Download PNG", ending, run, result_png, type="primary", width="stretch")
+            if st.button(
+                purpose.next_step, icon=":material/arrow_forward:", type="primary", width="stretch"
+            ):
+                settings.put(values)
+                st.switch_page(PAGES[purpose.page][0])
+            export = vector_export if purpose is INKS else picture_export
+            show_main_download(workspace, export(workspace))
             hold_downloads()
-        with layout.folded, suppress(Exception):  # As in `link_to`.
-            st.page_link(
-                PAGES["Quantization"][0],
-                label="**Next:** edit these colors, or export plates",
-                icon=":material/arrow_forward:",
-                query_params={"method": chosen.method, "colors": str(chosen.colors)},
-            )
+
+
+def _control_values(purpose: str, key: str, chosen: Settings) -> dict[str, Any]:
+    """What the controls of the purpose's page must hold to give the result of `chosen`."""
+    values = {field.key: field.default for field in result_fields(key, chosen.task)}
+    if chosen.task == "segment":
+        return values | {
+            painting.MODE.key: painting.MODE.default,
+            settings.SEGMENTER.key: chosen.method,
+            settings.CLUSTERS.key: chosen.colors,
+        }
+    values |= {PURPOSE.key: purpose, settings.METHOD.key: chosen.method}
+    if isinstance(chosen.colors, str):
+        return values | {settings.RULE.key: chosen.colors}
+    return values | {settings.RULE.key: "fixed", settings.COUNT.key: chosen.colors}
 
 
 def show_credits() -> None:

@@ -9,23 +9,24 @@ from lib.color.munsell import rgb_to_munsell
 from lib.comparing.warm_up import warm_up_quantize
 from lib.mapping.analysis import Analysis
 from lib.measuring.errors import measure_counted_errors
-from lib.model.result import Result
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
 from lib.teaching.glossary import explain
 from lib.ui import layers, settings
 from lib.ui.busy import busy
+from lib.ui.page import link_to
 from lib.ui.panels.ma_details import survey
-from lib.ui.source import Run, SessionImage
+from lib.ui.purposes import INKS, PURPOSE, PURPOSES, Purpose
+from lib.ui.source import SessionImage
 from lib.ui.text import counted, duration, escaped
 from lib.ui.widgets.picker import describe_image
 from lib.ui.widgets.table import show_table
 from lib.ui.widgets.terms import show_terms
 from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workspace import own_palette
-from lib.ui.workspace.controls import Controls, show_count
+from lib.ui.workspace.controls import Controls, image_fields, show_count
 from lib.ui.workspace.editor import palette_columns, show_editor, take_actions
-from lib.ui.workspace.export import show_export
+from lib.ui.workspace.export import show_export, show_print_export
 from lib.ui.workspace.layout import Layout
 from lib.ui.workspace.pixel import describe_pixel, show_pixel
 from lib.ui.workspace.printing import Printing, check_paper, choose_printing, curves_url
@@ -36,47 +37,61 @@ KEY = "quantization"
 _AS_ARTWORK = "**Treated as flat artwork,** so the colors are its inks, whatever the method."
 
 
-def show_workspace(layout: Layout, source: SessionImage) -> Workspace:
+def choose_purpose() -> Purpose:
+    """This page's purposes, and a link for each of the others."""
+    with st.container(key="purposes", horizontal=True, vertical_alignment="center"):
+        name = PURPOSE.show(st.radio, horizontal=True, label_visibility="collapsed")
+        for other, purpose in PURPOSES.items():
+            if other not in PURPOSE.options:
+                link_to(purpose.page, purpose.title)
+    return PURPOSES[name]
+
+
+def show_workspace(layout: Layout, source: SessionImage, purpose: Purpose) -> Workspace:
     history = own_palette.open_history(KEY, "quantize", source)
     take_actions(history)
     with layout.folded:
-        print_options = st.expander("Paper and films")
+        print_options = st.expander("Paper and films") if purpose is INKS else st.empty()
         options = st.expander("More options")
         with st.expander("Use your own palette"):  # First, because a palette sets other controls.
             own_palette.receive_palette(history)
     controls = Controls(history)
-    is_off = bool(controls.why_no_fit)
     with layout.choices:
-        colors = settings.choose_colors(settings.undrawn, horizontal=True, disabled=is_off)
+        rules = settings.INK_RULE if purpose is INKS else settings.RULE
+        colors = settings.choose_colors(
+            settings.undrawn, rules, horizontal=True, disabled=bool(controls.why_no_fit)
+        )
         controls.values |= {key: st.session_state[key] for key in settings.count_keys(colors)}
-        count_place = st.container()
-        method = controls.show(settings.METHOD, None, controls.why_no_fit)
-        summary = st.empty()
+        count_place, method_place = st.container(), st.container(gap="xsmall")
     with layout.status:
         own_palette.show_status(history)
-    with options:
-        chosen = _choose_options(controls, source, colors, method)
-    with print_options:
-        printing = choose_printing(controls)
-    history.note(controls.values)
-    summary.caption(_AS_ARTWORK if chosen.kind == "artwork" else METHODS[method].summary)
+    if purpose is INKS:
+        with options:
+            chosen = Settings(
+                colors=colors, kind=purpose.kind, dither="none", **controls.cleanup(source)
+            )
+        with print_options:
+            printing = choose_printing(controls)
+    else:
+        with method_place:
+            method = controls.show(settings.METHOD, None, controls.why_no_fit)
+        with options:
+            chosen, printing = _choose_options(controls, source, colors, method), Printing()
+        method_place.caption(_AS_ARTWORK if chosen.kind == "artwork" else METHODS[method].summary)
+    # The other purpose's controls are not drawn, but the image keeps their values.
+    kept = {field.key: field.value() for field in image_fields(KEY, "quantize")}
+    history.note(kept | controls.values)
 
     with layout.stage:
         with st.container(key="progress"):
-            _compile(method)
+            compile_method(chosen.method)
             workspace = open_workspace(history, source, chosen)
         own_palette.remember_palette(workspace)
     with count_place:
         count = len(workspace.palette) if controls.why_no_fit or isinstance(colors, str) else colors
         show_count(settings.COUNT, count, controls.why_no_fit)
-    _show_result(layout, workspace, printing)
+    _show_result(layout, workspace, purpose, printing)
     return workspace
-
-
-def run_quantize(source: SessionImage, chosen: Settings) -> Run[Result]:
-    """The fitted result, with no palette of the user's and no cleanup."""
-    _compile(chosen.method)
-    return source.reduce(chosen.for_fit())
 
 
 def show_figures(workspace: Workspace) -> None:
@@ -105,7 +120,16 @@ def show_palette_table(workspace: Workspace) -> None:
     show_terms("Munsell notation", "Munsell space")
 
 
-def _compile(method: str) -> None:
+def show_inks(workspace: Workspace) -> None:
+    """Why these inks were chosen, and how much each covers."""
+    result = workspace.shown.value()
+    st.subheader("The inks", anchor=False)
+    st.write(result.reason)
+    coverage = {"Coverage": [f"{share:.2%}" for share in result.shares]}
+    show_table("Palette", palette_columns(workspace.palette) | coverage)
+
+
+def compile_method(method: str) -> None:
     with busy("Compiling the method. This happens once."):
         warm_up_quantize(method)
 
@@ -125,7 +149,7 @@ def _choose_options(
     kind = show(settings.KIND, None, why_off)
     if kind == "auto" and not why_off and source.analyze(_is_artwork).wait("Looking for inks"):
         kind = "artwork"
-    chosen["kind"] = None if kind == "auto" or colors == "paper" else kind
+    chosen["kind"] = None if kind == "auto" or why_off else kind
     why_off = no_fit or ("" if colors == "auto" else "Only for an automatic count.")
     no_photo = "Only for photos." if kind == "artwork" else ""
     tolerance = show(settings.TOLERANCE, None, why_off or no_photo)
@@ -145,13 +169,14 @@ def _is_artwork(analysis: Analysis) -> bool:
     return analysis.verdict("auto").artwork is not None
 
 
-def _show_result(layout: Layout, workspace: Workspace, printing: Printing) -> None:
+def _show_result(
+    layout: Layout, workspace: Workspace, purpose: Purpose, printing: Printing
+) -> None:
     result, isolated = workspace.shown.value(), workspace.history.isolated
-    count = counted(len(result.palette), "color")
+    count = counted(len(result.palette), *purpose.nouns)
     printed, complaint = check_paper(workspace, printing)
     layer = partial(layers.mean_colors, printed)
-    is_artwork = result.labeling.is_traced or result.model.kind == "artwork"
-    is_curved = is_artwork and not complaint
+    is_curved = purpose is INKS and not complaint
     if isolated is not None and isolated < len(result.palette):
         layer = partial(layers.only, workspace.source.picture(), result, isolated)
         is_curved = False
@@ -168,7 +193,10 @@ def _show_result(layout: Layout, workspace: Workspace, printing: Printing) -> No
         show_editor(workspace)
         describe_image(workspace.source, count)
     with layout.export:
-        show_export(workspace, printing, printed, complaint)
+        if purpose is INKS:
+            show_print_export(workspace, printing, printed, complaint)
+        else:
+            show_export(workspace)
     if complaint:
         layout.status.error(escaped(complaint))
     elif printing.paper:

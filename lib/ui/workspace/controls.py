@@ -17,13 +17,31 @@ PAPER = settings.Text(
     "paper", "Paper", "", help="The color that is not printed. It is transparent in a download."
 )
 ENCLOSED = Switch("enclosed", "Print enclosed areas of that color", False)
-# These suit one image, so the next starts without them.
-IMAGE_FIELDS = settings.SPECKS, settings.LIMIT, settings.SCALE, PAPER, ENCLOSED
+_QUANTIZE_FIELDS = (
+    *(settings.DITHER, settings.STRENGTH, settings.KIND, settings.TOLERANCE),
+    *(settings.FUZZINESS, settings.EPSILON),
+)
+_PRINT_FIELDS = (
+    *(settings.GARMENT, settings.WIDTH, settings.TRAP),
+    *(settings.MIRROR, settings.UNDERBASE, settings.CHOKE),
+)
 
 
 def field_of(key: str, setting: Setting) -> Setting:
     """A page's own copy of a setting."""
     return replace(setting, key=f"{key}.{setting.key}")
+
+
+def result_fields(key: str, task: str) -> list[Setting]:
+    """The folded controls that change a page's result."""
+    cleanup = [field_of(key, each) for each in (settings.SPECKS, settings.LIMIT, settings.SCALE)]
+    return [*cleanup, *_QUANTIZE_FIELDS] if task == "quantize" else cleanup
+
+
+def image_fields(key: str, task: str) -> list[Setting]:
+    """All the folded controls. Each image has its own, or they would act unseen on the next."""
+    printing = [field_of(key, PAPER), field_of(key, ENCLOSED), *_PRINT_FIELDS]
+    return result_fields(key, task) + (printing if task == "quantize" else [])
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """Every download of a page: the main one, and the rest under Export."""
 
 import mimetypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
@@ -10,6 +11,7 @@ from typing import Any
 import streamlit as st
 from PIL import Image
 
+from lib.model.picture import Picture
 from lib.model.result import Result
 from lib.outlines.borders import why_no_outlines
 from lib.palettes import WRITERS, losses
@@ -42,51 +44,15 @@ for _formats in IMAGE_FORMATS, WRITERS:
 
 @dataclass(frozen=True)
 class Export:
-    """A file's name is the image's plus `ending`. `why_off` gives a reason not to offer it."""
+    """A file's name is the image's plus `ending`. `why_off` is a reason not to offer it."""
 
     label: str
     ending: str
     build: Callable[[Result], bytes]
-    why_off: Callable[[Result], str] = lambda _: ""
+    why_off: str = ""
 
 
-def _palette_exports(fields: dict[str, Any]) -> list[Export]:
-    """`fields` are saved in place of the palette's own."""
-
-    def build(extension: str, result: Result) -> bytes:
-        return WRITERS[extension].write(replace(result.model, **fields))
-
-    return [
-        Export(kind.title, f"-palette{extension}", partial(build, extension))
-        for extension, kind in WRITERS.items()
-    ]
-
-
-def _print_exports(printing: Printing, untraced: str) -> tuple[list[Export], list[Export]]:
-    """The vectors, and the separations. `untraced` is a reason to offer no curves."""
-
-    def vectors(extension: str, result: Result) -> bytes:
-        return result_bytes(printing.printed(result), extension)
-
-    def plates(result: Result) -> bytes:
-        return zip_bytes(plate_files(printing.printed(result)))
-
-    def why_no_films(result: Result) -> str:
-        return printing.why_no_films(result) or untraced
-
-    return [
-        Export(
-            f"Vectors ({kind.title})", extension, partial(vectors, extension), lambda _: untraced
-        )
-        for extension, kind in IMAGE_FORMATS.items()
-        if kind.is_traced
-    ], [
-        Export("Films (PDF)", "-films.pdf", printing.films, why_no_films),
-        Export("Plates (ZIP)", "-plates.zip", plates, why_no_plates),
-    ]
-
-
-LABELS = [
+_LABELS = [
     *(
         Export(f"Labels ({IMAGE_FORMATS[extension].title})", f"-labels{extension}", write)
         for extension, write in LABEL_WRITERS.items()
@@ -95,72 +61,134 @@ LABELS = [
 ]
 
 
-def show_export(
-    workspace: Workspace,
-    printing: Printing = _NO_PAPER,
-    printed: Result | None = None,
-    complaint: str = "",
+def show_export(workspace: Workspace) -> None:
+    """The picture, and under Export the palette and any classes."""
+    is_segmented = workspace.settings.task == "segment"
+    with _exporting(workspace, picture_export(workspace)) as is_open:
+        if is_open:
+            if is_segmented:
+                about = "numbered from 1, or one black-and-white image for each"
+                _show_group(workspace, "Classes", about, _LABELS)
+            _show_palettes(workspace, pixel_size.typed() if is_segmented else {})
+
+
+def show_print_export(
+    workspace: Workspace, printing: Printing, printed: Result, complaint: str
 ) -> None:
     """`printed` is the result without its paper, and a `complaint` says why there is none."""
-    result, has_plates = printed or workspace.shown.value(), workspace.settings.task == "quantize"
+
+    def plates(result: Result) -> bytes:
+        return zip_bytes(plate_files(printing.printed(result)))
+
+    svg, pdf = (vector_export(workspace, end, printing, complaint) for end in (".svg", ".pdf"))
+    with _exporting(workspace, svg) as is_open:
+        if is_open:
+            no_films = complaint or printing.why_no_films(printed) or svg.why_off
+            separations = [
+                Export("Films (PDF)", "-films.pdf", printing.films, no_films),
+                Export("Plates (ZIP)", "-plates.zip", plates, complaint or why_no_plates(printed)),
+            ]
+            about = "one for each ink, as set under *Paper and films*"
+            _show_group(workspace, "Separations", about, separations)
+            st.html(_plate_previews(printed))
+            png = replace(picture_export(workspace, printing), why_off=complaint)
+            _show_group(workspace, "Artwork", "all the inks together", [pdf, png])
+            _show_palettes(workspace, {})
+
+
+def picture_export(workspace: Workspace, printing: Printing = _NO_PAPER) -> Export:
+    exact_alpha = bool(st.session_state.get(_alpha_key(workspace)))
+    is_segmented = workspace.settings.task == "segment"
+    ending = "-segmented.png" if is_segmented else f"-{len(workspace.palette)}-colors.png"
+    return Export(
+        "Picture (PNG)", ending, lambda result: result_png(printing.printed(result), exact_alpha)
+    )
+
+
+def vector_export(
+    workspace: Workspace,
+    extension: str = ".svg",
+    printing: Printing = _NO_PAPER,
+    complaint: str = "",
+) -> Export:
+    return Export(
+        f"Vectors ({IMAGE_FORMATS[extension].title})",
+        extension,
+        lambda result: result_bytes(printing.printed(result), extension),
+        complaint or workspace.source.run(_why_no_vectors, workspace.shown).value(),
+    )
+
+
+def show_main_download(workspace: Workspace, export: Export, **style: Any) -> None:
+    label = f"Download {export.ending.rpartition('.')[2].upper()}"
+    _show_download(workspace, replace(export, label=label), width="stretch", **style)
+
+
+@contextmanager
+def _exporting(workspace: Workspace, main: Export) -> Iterator[bool]:
+    """Inside the Export menu. It yields whether that is open: a size is known only by building."""
     with st.container(horizontal=True, gap="xsmall"):
-        main = st.container(width="stretch")
+        with st.container(width="stretch"):
+            show_main_download(workspace, main, type="primary")
         menu = st.popover("Export", key=f"{workspace.key}_export", on_change="rerun")
     with menu, st.container(key="export", gap="xsmall"):
-        pictures = st.container(horizontal=True, vertical_alignment="center")
-        picture_place = pictures.container(width="content")
-        exact_alpha = result.alpha is not None and pictures.checkbox(
-            "Keep the transparency exact",
-            key=f"{workspace.key}.exact_alpha",
-            persist_state="session",
-            help="Otherwise, similar levels in soft edges and shadows are merged, to save space.",
-        )
-        ending = f"-{len(result.palette)}-colors.png" if has_plates else "-segmented.png"
-
-        def build(shown: Result) -> bytes:
-            return result_png(printing.printed(shown), exact_alpha)
-
-        with picture_place:
-            download("Picture (PNG)", ending, workspace.shown, build, disabled=bool(complaint))
-        st.markdown("**Palette** · the JSON alone gives exactly this result again")
-        _show_downloads(
-            workspace, _palette_exports({} if has_plates else pixel_size.typed()), result
-        )
-        if has_plates:
-            untraced = why_no_outlines(result) if menu.open else ""  # It reads every pixel.
-            vectors, separations = _print_exports(printing, untraced)
-            st.markdown("**Vectors** · curves, with a named group for each ink")
-            _show_downloads(workspace, vectors, result, complaint)
-            st.markdown("**Films and plates** · one for each ink, as set under *Paper and films*")
-            _show_downloads(workspace, separations, result, complaint)
-            st.html(_plate_previews(result) if menu.open else "<div></div>")
-        else:
-            st.markdown("**Classes** · numbered from 1, or one black-and-white image for each")
-            _show_downloads(workspace, LABELS, result)
-        for loss in dict.fromkeys(loss for end in WRITERS for loss in losses(result.model, end)):
-            st.caption(f":material/warning: {escaped(loss)}")
-    with main:
-        download(
-            "Download PNG",
-            ending,
-            workspace.shown,
-            build,
-            type="primary",
-            width="stretch",
-            disabled=bool(complaint),
-        )
+        yield bool(menu.open)
+        if workspace.shown.value().alpha is not None:
+            st.checkbox(
+                "Keep the PNG's transparency exact",
+                key=_alpha_key(workspace),
+                persist_state="session",
+                help="Otherwise, close levels in soft edges and shadows are merged to save space.",
+            )
     hold_downloads()
 
 
-def _show_downloads(
-    workspace: Workspace, exports: Sequence[Export], result: Result, complaint: str = ""
-) -> None:
-    reasons = [complaint or export.why_off(result) for export in exports]
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        for export, why in zip(exports, reasons, strict=True):
-            download(export.label, export.ending, workspace.shown, export.build, disabled=bool(why))
-        for why in dict.fromkeys(filter(None, reasons)):
-            st.caption(escaped(why))
+def _alpha_key(workspace: Workspace) -> str:
+    return f"{workspace.key}.exact_alpha"
+
+
+def _why_no_vectors(_: Picture, result: Result) -> str:
+    return why_no_outlines(result)
+
+
+def _show_palettes(workspace: Workspace, fields: dict[str, Any]) -> None:
+    """`fields` are saved in place of the palette's own."""
+
+    def build(extension: str, result: Result) -> bytes:
+        return WRITERS[extension].write(replace(result.model, **fields))
+
+    exports = [
+        Export(kind.title, f"-palette{extension}", partial(build, extension))
+        for extension, kind in WRITERS.items()
+    ]
+    chosen = _show_group(
+        workspace, "Palette", "the JSON alone gives exactly this result again", exports
+    )
+    for loss in losses(workspace.palette, chosen.ending.removeprefix("-palette")):
+        st.caption(f":material/warning: {escaped(loss)}")
+
+
+def _show_group(workspace: Workspace, title: str, about: str, exports: Sequence[Export]) -> Export:
+    """A choice of formats, with one button for the chosen one, which is returned."""
+    by_label = {export.label: export for export in exports}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        label = st.radio(
+            f"**{title}** · {about}",
+            list(by_label),
+            key=f"{workspace.key}_export_{title}",
+            persist_state="session",
+            horizontal=True,
+            width="stretch",
+        )
+        _show_download(workspace, by_label[label])
+    return by_label[label]
+
+
+def _show_download(workspace: Workspace, export: Export, **style: Any) -> None:
+    is_off = bool(export.why_off)
+    download(export.label, export.ending, workspace.shown, export.build, disabled=is_off, **style)
+    if is_off:
+        st.caption(escaped(export.why_off))
 
 
 def _plate_previews(result: Result) -> str:

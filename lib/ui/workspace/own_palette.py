@@ -14,7 +14,7 @@ from lib.ui.source import SessionImage
 from lib.ui.text import escaped
 from lib.ui.widgets.uploads import arrivals, show_failure, take_uploads
 from lib.ui.workspace import pixel_size
-from lib.ui.workspace.controls import IMAGE_FIELDS, field_of
+from lib.ui.workspace.controls import field_of, image_fields
 from lib.ui.workspace.history import ALL_IMAGES, History
 from lib.ui.workspace.state import Workspace
 
@@ -23,9 +23,14 @@ def open_history(key: str, task: str, source: SessionImage, *, is_painted: bool 
     """A new image starts clean, but classes that were loaded stay, to be measured on it."""
     last: History | None = st.session_state.get(f"{key}_history")
     history = History.of(key, task, ALL_IMAGES if is_painted else source.digest)
+    # The tab knows the last image even after a reload, which the session does not.
+    if tab.load(f"{key}.image", history.image) != history.image:
+        own = history.document.values
+        settings.put(
+            {field.key: own.get(field.key, field.default) for field in image_fields(key, task)}
+        )
+    tab.save(f"{key}.image", history.image)
     if last and last is not history:
-        for field in (field_of(key, field) for field in IMAGE_FIELDS):
-            st.session_state[field.key] = history.document.values.get(field.key, field.default)
         is_kept = task == "segment" and last.document.is_loaded and not history.document.base
         if is_kept and not is_painted and (palette := _last_palette(history)):
             _use(history, palette, is_loaded=True)

@@ -12,27 +12,15 @@ from lib.model.picture import ImageError, Picture
 from lib.model.result import Result
 from lib.printing.films import DEFAULT_CHOKE, Press, films_pdf, why_no_films
 from lib.teaching.pixel import Place
-from lib.ui.settings import Text
+from lib.ui.purposes import INKS, PURPOSE, PURPOSES
+from lib.ui.settings import CHOKE, GARMENT, MIRROR, TRAP, UNDERBASE, WIDTH
 from lib.ui.text import escaped
-from lib.ui.widgets.setting import Switch
 from lib.ui.workspace.controls import ENCLOSED, PAPER, Controls, field_of
 from lib.ui.workspace.state import Workspace
 from lib.writing.paper import without_paper
 from lib.writing.svg import svg_bytes
 
 _MOST_SVG_BYTES = 2**21  # A browser draws it again at each step of a zoom.
-
-GARMENT = Text(
-    "garment",
-    "Preview on",
-    "",
-    help="The color of the garment, if it is not the image's background. It changes no file.",
-)
-WIDTH = Text("width", "Width of the print", "200mm", help="From ink to ink, in mm, cm or in.")
-TRAP = Text("trap", "Trap", "", help="How far an ink spreads under the darker inks beside it.")
-MIRROR = Switch("mirror", "Mirror the films", False)
-UNDERBASE = Switch("underbase", "White underbase", False, help="A first film, for dark garments.")
-CHOKE = Text("choke", "Choke", "", help="How far the underbase stays inside the print's edge.")
 
 
 @dataclass(frozen=True)
@@ -117,7 +105,7 @@ def _curves_url(_: Picture, result: Result, paper: str | None, keep_enclosed: bo
 
 def show_paper_button(workspace: Workspace, place: Place) -> None:
     key, result = field_of(workspace.key, PAPER).key, workspace.shown.value()
-    if result.mask is None or result.mask[place]:
+    if PURPOSES[PURPOSE.value()] is INKS and (result.mask is None or result.mask[place]):
         st.button(
             "This is the paper",
             icon=":material/note:",

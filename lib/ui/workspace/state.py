@@ -51,6 +51,7 @@ def open_workspace(history: History, source: SessionImage, chosen: Settings) -> 
         settings = replace(
             base,
             scale=chosen.scale if base.palette else base.scale,
+            kind=chosen.kind if base.palette else base.kind,
             dither=chosen.dither,
             strength=chosen.strength,
             despeckle=chosen.despeckle,
