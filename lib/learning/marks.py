@@ -31,7 +31,7 @@ from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError
 from lib.reading.stored import Stored, read_stored
 
-MarksLike = ArrayLike | Image.Image | str | os.PathLike[str]
+MarksLike = ArrayLike | Image.Image | bytes | str | os.PathLike[str]
 
 _MOSTLY = 0.75  # White that covers this much may be the paper, even among grays.
 
@@ -128,7 +128,7 @@ class Marks:
 
 
 def _stored(source: MarksLike) -> Stored:
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, bytes | str | os.PathLike):
         return read_stored(source)
     if isinstance(source, Image.Image):
         return Stored.of_image(source)

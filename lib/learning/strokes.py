@@ -1,15 +1,19 @@
 """Named classes, the brush strokes that show examples of them, and the marks that those leave."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+import hashlib
+import io
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from lib.learning.examples import Example
+from lib.learning.marks import Marks
 from lib.model.palette import Color, Palette, PaletteError, Swatch, as_color
-from lib.model.picture import Picture
+from lib.model.picture import ImageError, Picture
+from lib.reading.load import load_stored
 
 MAX_CLASSES = 32
 ERASER = 0
@@ -33,14 +37,43 @@ class Stroke:
 
 
 @dataclass(frozen=True)
+class Mask:
+    """Marks from a file, which lie under an image's strokes.
+
+    `read` gives a gray PNG with this `digest`, and is None once that is gone. Its value k stands
+    for `marks[k - 1]`, and 0 for unmarked.
+    """
+
+    image: str
+    digest: str
+    marks: tuple[int, ...]
+    read: Callable[[], bytes] | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        vars(self).update(marks=tuple(self.marks[:255]))
+
+    def drawn(self, shape: tuple[int, int]) -> np.ndarray:
+        if self.read is None:
+            return np.zeros(shape, np.uint8)
+        image = load_stored(self.read())
+        if image.mode != "L" or image.size != shape[::-1]:
+            raise ImageError("A mask is not an 8-bit gray image of its image's size.")
+        return np.asarray(image.point([0, *self.marks, *[0] * 255][:256]))
+
+
+@dataclass(frozen=True)
 class PaintedClass:
-    """`mark` stays the same when other classes come and go. What is None is learned."""
+    """`mark` stays the same when other classes come and go. What is None is learned.
+
+    `in_masks` is the number or color that the class has in uploaded masks.
+    """
 
     mark: int
     name: str = ""
     color: Color | None = None
     locked: bool = True
     is_background: bool | None = None
+    in_masks: str = ""
 
     def __post_init__(self) -> None:
         color = self.color and as_color(self.color)
@@ -60,6 +93,7 @@ class Painting:
 
     classes: tuple[PaintedClass, ...] = (PaintedClass(1), PaintedClass(2))
     strokes: tuple[Stroke, ...] = ()
+    masks: tuple[Mask, ...] = ()
 
     @property
     def marks(self) -> list[int]:
@@ -67,8 +101,9 @@ class Painting:
 
     @property
     def images(self) -> list[str]:
-        """Those that were painted on, in that order."""
-        return list(dict.fromkeys(stroke.image for stroke in self.strokes if stroke.mark))
+        """Those that have masks, and then those that were painted on, in that order."""
+        painted = [stroke.image for stroke in self.strokes if stroke.mark]
+        return list(dict.fromkeys([mask.image for mask in self.masks] + painted))
 
     @property
     def free_mark(self) -> int:
@@ -76,6 +111,44 @@ class Painting:
 
     def strokes_on(self, image: str) -> tuple[Stroke, ...]:
         return tuple(stroke for stroke in self.strokes if stroke.image == image)
+
+    def on(self, image: str) -> tuple[tuple[Stroke, ...], Mask | None]:
+        """An image's strokes, and the mask under them."""
+        return self.strokes_on(image), next((m for m in self.masks if m.image == image), None)
+
+    def with_mask(self, image: str, picture: Picture, marks: Marks) -> "Painting":
+        """Put one file's marks under the image's strokes, in place of an earlier mask.
+
+        Each joins the class that has its name or had its value in another mask. Failing that, it
+        joins the class of its number, or one that is not yet in use.
+        """
+        numbers = marks.of(0, picture.georeference)
+        if numbers.shape != picture.shape:
+            raise ImageError(
+                "The mask has {1} × {0} pixels, but the open image has {3} × {2}.".format(
+                    *numbers.shape, *picture.shape
+                )
+            )
+        if not numbers.any():
+            raise ImageError("Nothing is marked in it.")
+        others = tuple(mask for mask in self.masks if mask.image != image)
+        masked = {mark for mask in others for mark in mask.marks}
+        painting, chosen = self, list[int]()
+        used = masked | {stroke.mark for stroke in self.strokes}
+        for value, name in zip(marks.titles, marks.names, strict=True):
+            free = [entry for entry in painting.classes if entry.mark not in chosen]
+            fitting = [
+                *(c for c in free if name and c.name == name),
+                *(c for c in free if c.mark in masked and c.in_masks == value),
+                *(c for c in free if c.mark not in masked and str(c.mark) == value),
+                *(c for c in free if c.mark not in used),
+            ]
+            chosen.append(mark := fitting[0].mark if fitting else painting.free_mark)
+            named = {"name": name} if name else {}
+            painting = painting.add(mark)._with(mark, in_masks=value, **named)
+        png = marks_png(numbers)
+        mask = Mask(image, hashlib.sha256(png).hexdigest(), tuple(chosen), lambda: png)
+        return replace(painting, masks=(*others, mask))
 
     def paint(self, image: str, mark: int, width: int, path: Sequence[int]) -> "Painting":
         if mark != ERASER and mark not in self.marks:
@@ -87,7 +160,8 @@ class Painting:
         return self.add(mark).paint(image, mark, CLICK_WIDTH, (x, y))
 
     def clear(self, image: str) -> "Painting":
-        return replace(self, strokes=tuple(s for s in self.strokes if s.image != image))
+        strokes = tuple(stroke for stroke in self.strokes if stroke.image != image)
+        return Painting(self.classes, strokes, tuple(m for m in self.masks if m.image != image))
 
     def add(self, mark: int) -> "Painting":
         if mark in self.marks:
@@ -114,6 +188,10 @@ class Painting:
         return Painting(
             tuple(entry for entry in self.classes if entry.mark != other),
             tuple(replace(s, mark=mark) if s.mark == other else s for s in self.strokes),
+            tuple(
+                replace(mask, marks=tuple(mark if old == other else old for old in mask.marks))
+                for mask in self.masks
+            ),
         )
 
     def delete(self, mark: int) -> "Painting":
@@ -138,13 +216,16 @@ class Painting:
         return replace(self, classes=tuple(classes))
 
 
-def draw_marks(shape: tuple[int, int], strokes: Iterable[Stroke]) -> np.ndarray:
+def draw_marks(
+    shape: tuple[int, int], strokes: Iterable[Stroke], mask: Mask | None = None
+) -> np.ndarray:
     """Turn strokes into marks. A later stroke covers an earlier one.
 
     Parameters
     ----------
     shape : the image's height and width
     strokes : in the order of painting. They may run off the image.
+    mask : what lies under them
 
     Returns
     -------
@@ -155,7 +236,7 @@ def draw_marks(shape: tuple[int, int], strokes: Iterable[Stroke]) -> np.ndarray:
     >>> draw_marks((1, 5), [Stroke("", 2, 1, (0, 0, 3, 0)), Stroke("", ERASER, 1, (1, 0))])
     array([[2, 0, 2, 2, 0]], dtype=uint8)
     """
-    image = Image.new("L", shape[::-1])
+    image = Image.fromarray(mask.drawn(shape)).copy() if mask else Image.new("L", shape[::-1])
     draw = ImageDraw.Draw(image)
     for stroke in strokes:
         draw.line(stroke.path, stroke.mark, stroke.width)
@@ -165,15 +246,30 @@ def draw_marks(shape: tuple[int, int], strokes: Iterable[Stroke]) -> np.ndarray:
     return np.asarray(image)
 
 
-def marks_left(picture: Picture, strokes: Iterable[Stroke]) -> set[int]:
+def marks_left(picture: Picture, strokes: Iterable[Stroke], mask: Mask | None = None) -> set[int]:
     """Those that are not wholly erased, covered, off the image or on transparent pixels."""
-    marks, solid = draw_marks(picture.shape, strokes), picture.solid()
+    marks, solid = draw_marks(picture.shape, strokes, mask), picture.solid()
     is_marked = marks > 0 if solid is None else (marks > 0) & solid
     return set(np.unique(marks[is_marked]).tolist())
 
 
-def example_of(picture: Picture, strokes: Iterable[Stroke], marks: Sequence[int]) -> Example:
+def numbered_marks(
+    shape: tuple[int, int], marks: Sequence[int], strokes: Iterable[Stroke], mask: Mask | None
+) -> np.ndarray:
+    """With the classes numbered from 1, in the order of `marks`."""
+    numbers = np.zeros(256, np.uint8)
+    numbers[list(marks)] = range(1, len(marks) + 1)
+    return numbers[draw_marks(shape, strokes, mask)]
+
+
+def example_of(
+    picture: Picture, marks: Sequence[int], strokes: Iterable[Stroke], mask: Mask | None = None
+) -> Example:
     """What `learn` takes, with the classes in the order of `marks`."""
-    numbers = {mark: number for number, mark in enumerate(marks, 1)}
-    renumbered = (replace(stroke, mark=numbers.get(stroke.mark, ERASER)) for stroke in strokes)
-    return Example.of(picture, draw_marks(picture.shape, renumbered))
+    return Example.of(picture, numbered_marks(picture.shape, marks, strokes, mask))
+
+
+def marks_png(numbers: np.ndarray) -> bytes:
+    stream = io.BytesIO()
+    Image.fromarray(numbers.astype(np.uint8, copy=False)).save(stream, "PNG")
+    return stream.getvalue()

@@ -52,7 +52,7 @@ class Stored:
         return cls(values, table[values[..., 0], 3], colors=table[:, :3])
 
 
-def read_stored(path: str | os.PathLike[str]) -> Stored:
+def read_stored(path: bytes | str | os.PathLike[str]) -> Stored:
     with reading(path) as stream:
         start = stream.read(_PNG_HEADER)
         stream.seek(0)

@@ -6,7 +6,9 @@ reload, an expired connection or a restart of the server.
 
 import json
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,8 +28,30 @@ class _Tab:
     run: int = 0
 
 
+_ENTERED = ContextVar[_Tab | None]("tab", default=None)
+
+
 def _tab() -> _Tab:
-    return st.session_state.setdefault("tab_memory", _Tab())
+    return _ENTERED.get() or st.session_state.setdefault("tab_memory", _Tab())
+
+
+def current() -> _Tab:
+    """For `entered`."""
+    return _tab()
+
+
+@contextmanager
+def entered(tab: _Tab) -> Iterator[None]:
+    """Let a download, which has no session, use a tab. The browser is told in the next run."""
+    token = _ENTERED.set(tab)
+    try:
+        yield
+    finally:
+        _ENTERED.reset(token)
+
+
+def names() -> list[str]:
+    return list(_tab().texts)
 
 
 def open_tab(title: str) -> bool:
@@ -100,7 +124,7 @@ def chosen_files(uploader: str) -> dict[str, Any]:
 
 
 def _write(tab: _Tab) -> None:
-    if tab.mirror is not None:
-        pairs = ",".join(f"{json.dumps(name)}:{text}" for name, text in tab.texts.items())
+    if tab.mirror is not None and _ENTERED.get() is None:
+        pairs = ",".join(f"{json.dumps(name)}:{text}" for name, text in tab.texts.copy().items())
         quoted = json.dumps(f"{{{pairs}}}").replace("<", r"\u003c")  # No text may end the script.
         tab.mirror.html(f"<script>fewhueTab.keep({quoted})</script>", unsafe_allow_javascript=True)

@@ -1,6 +1,6 @@
 """A list of uploaded images. The tab remembers their names, and the server holds their bytes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -8,6 +8,8 @@ from typing import Any
 import streamlit as st
 
 from lib.model.picture import ImageError, as_picture
+from lib.projects.archive import is_zip
+from lib.reading.samples import SAMPLE_TITLES
 from lib.ui import tab
 from lib.ui.bands import as_chosen
 from lib.ui.busy import busy, in_turn
@@ -26,6 +28,7 @@ class ListedImage:
     name: str
     digest: str = ""
     error: str = ""
+    size: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,20 +45,38 @@ class ImageList:
         source: SessionImage | None = shelf().get(self._place(entry))
         return source and as_chosen(replace(source, owner=session_owner()))
 
+    def held(self) -> list[SessionImage]:
+        """The images that the server has, each with the owner that uploaded it."""
+        sources = (shelf().get(self._place(entry)) for entry in self.entries())
+        return [as_chosen(source) for source in sources if source]
+
+    def size(self) -> int:
+        return sum(entry.size for entry in self.entries())
+
+    def put(self, source: SessionImage) -> ListedImage:
+        entry = self._add(source.name, digest=source.digest, size=len(source.read()))
+        shelf()[self._place(entry)] = source
+        return entry
+
     def show_uploader(self, label: str, **options: Any) -> None:
         take_uploads(self.key, label, **options)
 
-    def accept(self, check_pixels: bool = True) -> None:
+    def accept(
+        self, check_pixels: bool = True, take_zip: Callable[[bytes], None] | None = None
+    ) -> None:
         """List the files that have arrived."""
         for name, read in arrivals(self.key):
             try:
+                if take_zip and is_zip(read()):
+                    with in_turn(), busy("Opening the project"):
+                        take_zip(read())
+                    self.remove(*(old for old in self.entries() if old.error and old.name == name))
+                    continue
                 source = SessionImage.of(name, read)
                 if check_pixels:
                     with in_turn(), busy("Reading the image"):
                         as_picture(source.picture())
-                entry = self._add(name, digest=source.digest)
-                shelf()[self._place(entry)] = source
-                st.session_state[f"{self.key}_newest"] = entry
+                st.session_state[f"{self.key}_newest"] = self.put(source)
             except ImageError as error:
                 self._add(name, error=str(error))
 
@@ -70,7 +91,7 @@ class ImageList:
             shelf().pop(self._place(entry), None)
         self._save([entry for entry in self.entries() if entry not in unwanted])
 
-    def _add(self, name: str, digest: str = "", error: str = "") -> ListedImage:
+    def _add(self, name: str, digest: str = "", error: str = "", size: int = 0) -> ListedImage:
         """A file takes the place of itself, and of one of its name that failed or is gone."""
         entries, held = self.entries(), shelf()
         same = [
@@ -83,7 +104,7 @@ class ImageList:
         number = same[0].number if same else tab.load("last_upload", 0) + 1
         if not same:
             tab.save("last_upload", number)
-        entry = ListedImage(number, name, digest, error)
+        entry = ListedImage(number, name, digest, error, size)
         self._save([*(old for old in entries if old.number != number), entry])
         return entry
 
@@ -93,3 +114,18 @@ class ImageList:
 
     def _place(self, entry: ListedImage) -> str:
         return f"{self.key} {entry.number} {entry.digest}"
+
+
+IMAGES, BATCH = ImageList("image"), ImageList("measured")
+
+
+def open_source() -> SessionImage:
+    """The image that the page shows."""
+    return st.session_state["open_source"]
+
+
+def with_samples(sources: list[SessionImage], digests: Collection[str]) -> list[SessionImage]:
+    """Add the samples that have any of these digests, if no upload has it."""
+    wanted = set(digests) - {source.digest for source in sources}
+    samples = map(SessionImage.sample, SAMPLE_TITLES if wanted else ())
+    return sources + [sample for sample in samples if sample.digest in wanted]

@@ -2,20 +2,22 @@
 
 import secrets
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from lib.reading.decode import FORMAT_NAMES
 from lib.reading.series import distinct_names
-from lib.ui import links, settings, tab
+from lib.ui import links, settings, tab, unsaved
+from lib.ui.page import PAGES
 from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
-from lib.ui.widgets.image_list import GONE, ImageList, ListedImage
+from lib.ui.widgets.image_list import GONE, IMAGES, ImageList, ListedImage
 from lib.ui.widgets.uploads import show_failure
+from lib.ui.workspace.project import open_project
 
-_IMAGES = ImageList("image")
 _ROWS_WITHOUT_SCROLLING = 6
 
 
@@ -36,33 +38,81 @@ def choose_image(*, large: bool = False) -> SessionImage:
     zone = st.container(key="drop_zone") if large else None
     row = st.container(width=420, horizontal=True, vertical_alignment="center", gap="xsmall")
     with zone or row.container(key="compact_image", width="content"):
-        _IMAGES.show_uploader(
+        IMAGES.show_uploader(
             "Your image",
-            help=f"{FORMAT_NAMES}, up to {PIXEL_LIMIT / 1e6:g} megapixels.",
+            help=f"{FORMAT_NAMES}, up to {PIXEL_LIMIT / 1e6:g} megapixels, or a project.",
             label_visibility="visible" if large else "collapsed",
             width="stretch" if large else 96,
         )
     notices = st.container(key="notices")  # Always there, so that one does not rebuild the page.
     with notices:
-        _IMAGES.accept()
-        for entry in _IMAGES.entries():
+        IMAGES.accept(take_zip=_take_project)
+        _go_to_project()
+        _ask_before_removing()
+        for entry in IMAGES.entries():
             if entry.error:
                 with st.container(horizontal=True, vertical_alignment="center"):
                     show_failure(entry.name, entry.error)
-                    _show_remove(_IMAGES, entry)
+                    _show_remove(IMAGES, entry)
     with row:
-        chosen = _choose_among([entry for entry in _IMAGES.entries() if not entry.error])
+        chosen = _choose_among([entry for entry in IMAGES.entries() if not entry.error])
         if isinstance(chosen, str):
-            return SessionImage.sample(chosen)
-        _show_remove(_IMAGES, chosen)
-    if (source := _IMAGES.source(chosen)) is None:
+            return _opened(SessionImage.sample(chosen))
+        _show_remove(IMAGES, chosen)
+    if (source := IMAGES.source(chosen)) is None:
         notices.warning(
             f"The server no longer has {literal(chosen.name)}. Upload it again, and your settings "
             "and edits will be applied to it.",
             icon=":material/upload:",
         )
         st.stop()
+    return _opened(source)
+
+
+def _opened(source: SessionImage) -> SessionImage:
+    st.session_state["open_source"] = source
     return source
+
+
+def _take_project(data: bytes) -> None:
+    st.session_state["project_page"], entry = open_project(data)
+    open_image(_option(entry))
+
+
+def _go_to_project() -> None:
+    """To the page that it was saved on, without the address, whose settings would win."""
+    if page := st.session_state.get("project_page"):
+        st.query_params.clear()
+        del st.session_state["project_page"]
+        with suppress(Exception):  # As in `link_to`.
+            st.switch_page(PAGES[page][0])
+        st.rerun()
+
+
+def _remove_or_ask(images: ImageList, entry: ListedImage) -> None:
+    if images == IMAGES and unsaved.has_unsaved(entry.digest):
+        st.session_state["removing"] = entry
+    else:
+        images.remove(entry)
+
+
+def _ask_before_removing() -> None:
+    def answer(is_removed: bool) -> None:
+        st.session_state.pop("removing", None)
+        if is_removed:
+            unsaved.note_saved([entry.digest])
+            IMAGES.remove(entry)
+
+    entry: ListedImage = st.session_state.get("removing", ListedImage(0, ""))
+    if entry in IMAGES.entries():
+        st.warning(
+            f"Remove {literal(entry.name)}? Your marks or edits on it are not saved. "
+            "**Save project**, under Export, keeps them.",
+            icon=":material/warning:",
+        )
+        with st.container(horizontal=True):
+            st.button("Keep it", type="primary", on_click=answer, args=(False,))
+            st.button("Remove it", on_click=answer, args=(True,))
 
 
 def choose_more_images(
@@ -93,8 +143,8 @@ def choose_more_images(
 def listed_images(digests: Collection[str]) -> list[Listed]:
     """The uploads and samples that have these digests, in their order."""
     found = {
-        entry.digest: Listed(_option(entry), entry.name, _IMAGES.source(entry))
-        for entry in _IMAGES.entries()
+        entry.digest: Listed(_option(entry), entry.name, IMAGES.source(entry))
+        for entry in IMAGES.entries()
     }
     for name, title in settings.SAMPLE.options.items():
         if not found.keys() >= set(digests):
@@ -124,7 +174,7 @@ def _choose_among(entries: list[ListedImage]) -> ListedImage | str:
         links.take(choice.key)
         open_image(_option(newest))
 
-    _IMAGES.hand_newest(show)
+    IMAGES.hand_newest(show)
     choice = replace(choice, key=str(tab.load("image_list", choice.key)))
     name: str = choice.show(label_visibility="collapsed", width="stretch")
     return uploads.get(name, name)
@@ -136,8 +186,8 @@ def _show_remove(images: ImageList, entry: ListedImage) -> None:
         key=f"remove_{images.key}_{entry.number}",
         icon=":material/close:",
         type="tertiary",
-        on_click=images.remove,
-        args=(entry,),
+        on_click=_remove_or_ask,
+        args=(images, entry),
     )
 
 

@@ -5,13 +5,14 @@ import uuid
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
 
+from lib.learning.strokes import Mask
 from lib.model.picture import ImageError
 from lib.ui import tab
 from lib.ui.server.internals import Reader, Receiver, claim_upload, divert_uploads
@@ -21,7 +22,8 @@ from lib.ui.text import escaped, literal
 Upload = tuple[str, Reader]  # A file's name, and a function that reads it.
 
 _LARGEST_MEGABYTES: int = st.get_option("server.maxUploadSize")
-_TAB_BYTES = 10 * _LARGEST_MEGABYTES * 10**6
+LARGEST_BYTES = _LARGEST_MEGABYTES * 10**6
+_TAB_BYTES = 10 * LARGEST_BYTES
 _SPOOL = Spool(_TAB_BYTES, 4 * _TAB_BYTES)
 threading.Thread(target=_SPOOL.sweep_forever, name="spool", daemon=True).start()
 
@@ -52,6 +54,22 @@ class _Refused:
 def shelf() -> dict[str, Any]:
     """What the server holds for this tab, from one session to the next."""
     return _SPOOL.shelf(tab.secret())
+
+
+def keep(data: bytes) -> Reader:
+    """Count it among this tab's uploads. Raises ImageError if there is no room."""
+    return _SPOOL.keep(tab.secret(), data)
+
+
+def keep_mask(mask: Mask) -> Mask:
+    """Masks are too large for the tab, which remembers only their digests."""
+    if mask.read:
+        shelf()[f"mask {mask.digest}"] = keep(mask.read())
+    return held_mask(mask)
+
+
+def held_mask(mask: Mask) -> Mask:
+    return replace(mask, read=shelf().get(f"mask {mask.digest}"))
 
 
 def show_failure(name: str, reason: str) -> None:

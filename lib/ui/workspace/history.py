@@ -9,10 +9,11 @@ from typing import Any
 
 import streamlit as st
 
-from lib.learning.strokes import PaintedClass, Painting, Stroke
+from lib.learning.strokes import Mask, PaintedClass, Painting, Stroke
 from lib.model.palette import Palette, PaletteError
 from lib.model.settings import Edit, Settings
-from lib.ui import tab
+from lib.ui import tab, unsaved
+from lib.ui.widgets.uploads import held_mask
 
 ALL_IMAGES = "painted"  # In place of a digest. Painted classes belong to no one image.
 _MOST_STEPS = 100
@@ -150,6 +151,11 @@ class History:
         self.isolated = None
         self._save(replace(self.document, painting=painting))
 
+    def take(self, document: Document, is_step: bool = True) -> None:
+        """Go on from a document that was made elsewhere."""
+        self.palette = self.isolated = None
+        self._save(document, is_step and self.document != Document())
+
     def keep(self) -> None:
         """Save `done` after an action that made no step."""
         self._save(self.document, is_step=False)
@@ -177,8 +183,30 @@ class History:
         place = {"at": len(self.steps), "done": self.done}
         saved[self.image] = _packed(self.steps + self.undone) | place
         for image in [image for image in saved if image != ALL_IMAGES][:-_MOST_IMAGES]:
-            del saved[image]
+            # An image that was left long ago loses its Undo, but never an edited palette.
+            old = saved.pop(image)
+            if old["steps"][old["at"] - 1][2] or any(old["bases"]):
+                saved = {image: _last_step(old)} | saved
         tab.save(f"{self.key}.work", saved)
+        if self.is_painted:
+            painting = document.painting
+            work = {image: (painting.classes, painting.on(image)) for image in painting.images}
+            unsaved.note_work(ALL_IMAGES, dict(work))
+        else:
+            is_edited = document.edits or (document.base and not document.is_loaded)
+            edited = (
+                document.base and document.base.to_json(),
+                json.dumps(list(map(astuple, document.edits))),
+            )
+            unsaved.note_work(
+                f"{self.key} {self.image[:16]}", {self.image: edited} if is_edited else {}
+            )
+
+
+def _last_step(packed: dict[str, Any]) -> dict[str, Any]:
+    if len(packed["steps"]) == 1:
+        return packed
+    return _packed([_unpacked(packed)[packed["at"] - 1]]) | {"at": 1, "done": packed["done"]}
 
 
 def _packed(steps: Sequence[Document]) -> dict[str, Any]:
@@ -215,18 +243,27 @@ def _unpacked(packed: dict[str, Any]) -> list[Document]:
 
 
 def _packed_paintings(paintings: Sequence[Painting]) -> Iterator[list[Any]]:
-    """Each has its classes, how many strokes it shares with the one before, and its other ones."""
+    """Each has its classes, how many strokes it shares with the one before, and its other ones.
+
+    Its masks follow if they changed.
+    """
     before: tuple[Stroke, ...] = ()
+    masks: tuple[Mask, ...] = ()
     for painting in paintings:
         pairs = zip(before, painting.strokes, strict=False)
         shared = len(list(takewhile(lambda pair: pair[0] is pair[1], pairs)))
         others = [list(vars(stroke).values()) for stroke in painting.strokes[shared:]]
-        yield [list(map(astuple, painting.classes)), shared, others]
-        before = painting.strokes
+        changed = [[[m.image, m.digest, m.marks] for m in painting.masks]] * (
+            painting.masks != masks
+        )
+        yield [list(map(astuple, painting.classes)), shared, others, *changed]
+        before, masks = painting.strokes, painting.masks
 
 
 def _unpacked_paintings(packed: list[list[Any]]) -> Iterator[Painting]:
     strokes: tuple[Stroke, ...] = ()
-    for classes, shared, others in packed:
+    masks: tuple[Mask, ...] = ()
+    for classes, shared, others, *changed in packed:
+        masks = tuple(held_mask(Mask(*fields)) for fields in changed[0]) if changed else masks
         strokes = (*strokes[:shared], *(Stroke(*fields) for fields in others))
-        yield Painting(tuple(PaintedClass(*fields) for fields in classes), strokes)
+        yield Painting(tuple(PaintedClass(*fields) for fields in classes), strokes, masks)

@@ -63,8 +63,8 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
     painting = history.document.painting
     images = listed_images(painting.images)
     sources = [image.source for image in images if image.source]
-    strokes = {source: painting.strokes_on(source.digest) for source in sources}
-    left = {mark for source in sources for mark in source.run(marks_left, strokes[source]).value()}
+    strokes = {source: painting.on(source.digest) for source in sources}
+    left = {mark for source in sources for mark in source.run(marks_left, *strokes[source]).value()}
     marks = tuple(mark for mark in painting.marks if mark in left)
     if len(marks) < 2:
         return Taught(images, marks)
@@ -73,7 +73,7 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
         source, first = replace(sources[index], scale=scale), sources[0].picture().projection
         if index and first and (first.names or first.calibration):
             source = source.through(first)  # Its bands may come in another order, or other units.
-        return source.run(example_of, strokes[sources[index]], marks).value()
+        return source.run(example_of, marks, *strokes[sources[index]]).value()
 
     name, selections = f"{history.key}_learned", [source.selection for source in sources]
     asked = tuple(strokes.values()), marks, adjustment, scale, selections
