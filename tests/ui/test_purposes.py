@@ -59,7 +59,7 @@ def test_each_purpose_has_only_its_own_controls_and_downloads(downloads):
     app.session_state["quantization_export"] = True
     app.run()
     assert labels(app) & (of_palette | of_inks) == of_inks
-    assert {"Download SVG", "Films (PDF)"} <= set(downloads) and len(downloads) <= 5
+    assert {"Download SVG", "Films (PDF)", "Save project"} <= set(downloads) and len(downloads) <= 5
     Path("mine.png").write_bytes(encoded(logo()))
     assert run("quantize mine.png --kind artwork -o a.svg") == 0
     assert downloads["Download SVG"]() == Path("a.svg").read_bytes()

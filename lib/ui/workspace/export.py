@@ -21,6 +21,7 @@ from lib.ui.widgets.download import download, hold_downloads
 from lib.ui.widgets.still import data_url
 from lib.ui.workspace import pixel_size
 from lib.ui.workspace.printing import Printing
+from lib.ui.workspace.project import show_save_project
 from lib.ui.workspace.state import Workspace
 from lib.writing.paper import printed_entries
 from lib.writing.save import (
@@ -140,6 +141,7 @@ def _exporting(workspace: Workspace, main: Export) -> Iterator[bool]:
                 persist_state="session",
                 help="Otherwise, close levels in soft edges and shadows are merged to save space.",
             )
+        show_save_project(workspace.history)
     hold_downloads()
 
 
