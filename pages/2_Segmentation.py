@@ -14,9 +14,11 @@ with layout.image:
     source = choose_image()
 
 with working(source):
-    workspace = segmentation.show_workspace(layout, source)
-    if workspace:
-        segmentation.show_areas(workspace)
+    classes = segmentation.show_workspace(layout, source)
+    if classes:
+        segmentation.show_areas(classes)
+    if classes and classes.is_automatic:
+        workspace = classes.workspace
         scaled, clusters = workspace.source, int(workspace.fit.colors)
         lazy_tabs(
             "segmentation_tab",
@@ -29,5 +31,5 @@ with working(source):
             },
         )
 
-if workspace:
-    measuring.show_measuring(source, workspace.palette, workspace.settings)
+if classes:
+    measuring.show_measuring(source, classes)

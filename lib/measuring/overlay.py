@@ -1,6 +1,6 @@
 """A picture with its classes drawn on, by which to check a measurement."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from PIL import Image
@@ -8,11 +8,15 @@ from PIL import Image
 from lib.color.spaces import PERCEPTUAL
 from lib.color.srgb import to_bytes
 from lib.model.labels import relabel
+from lib.model.palette import MAX_COLORS, as_color
 from lib.model.picture import Picture, Window
 from lib.model.result import Result
+from lib.runtime.threads import spans
 
 OVERLAY_OPACITY = 0.5
-_BOLDEST = 8  # So many overlay colors are easy to tell apart, even when they are translucent.
+# These are easy to tell apart, even when they are translucent.
+_BOLDEST = "ffe119 ff2fd0 00d5ff 3cdc3c ff5030 5a78ff ff9f1a b060ff 00c9a0 ffb0c8"
+_PIXELS_AT_ONCE = 2**20
 
 
 def original(picture: Picture, window: Window) -> Image.Image:
@@ -23,59 +27,45 @@ def original(picture: Picture, window: Window) -> Image.Image:
 
 
 def overlay(
-    picture: Picture, result: Result, window: Window, colors: np.ndarray | None = None
+    picture: Picture,
+    result: Result,
+    window: Window,
+    colors: np.ndarray | None = None,
+    opacity: float = OVERLAY_OPACITY,
 ) -> Image.Image:
     """The picture, under each class but the background, in `colors` or `overlay_colors`."""
-    pixels = np.array(original(picture, window))
+    pixels, labels = np.array(original(picture, window)), result.labels[window]
     colors = overlay_colors(result) if colors is None else colors
-    tints = Image.fromarray(relabel(result.labels[window], colors))
-    blend = np.asarray(Image.blend(Image.fromarray(pixels[..., :3]), tints, OVERLAY_OPACITY))
     background = result.model.background
-    is_tinted = result.labels[window] != (-1 if background is None else background)
+    is_tinted = labels != (-1 if background is None else background)
     if result.mask is not None:
         is_tinted &= result.mask[window]
-    np.copyto(pixels[..., :3], blend, where=is_tinted[..., None])
+    for rows in spans(len(labels), max(_PIXELS_AT_ONCE // labels.shape[1], 1)):
+        under, tints = pixels[rows, :, :3], Image.fromarray(relabel(labels[rows], colors))
+        blend = np.asarray(Image.blend(Image.fromarray(under), tints, opacity))
+        np.copyto(under, blend, where=is_tinted[rows, :, None])
     return Image.fromarray(pixels)
 
 
 def overlay_colors(result: Result) -> np.ndarray:
-    """(K, 3) uint8. Each class in turn takes the free color that stands out most once blended.
-
-    The blend should be unlike the class itself, unlike gray, and unlike the classes just before.
-    """
-    return class_tints(result.palette)
+    return class_tints(len(result.palette))
 
 
-def class_tints(colors: np.ndarray) -> np.ndarray:
-    """The `overlay_colors` of classes with these (K, 3) uint8 colors."""
-    return _overlay_colors(colors.tobytes()).copy()
-
-
-@lru_cache(16)  # A batch asks for the same ones with each image.
-def _overlay_colors(packed: bytes) -> np.ndarray:
-    colors = np.frombuffer(packed, np.uint8).reshape(-1, 3)
-    choices = _distinct_colors(max(len(colors), _BOLDEST))
-    gray = PERCEPTUAL.from_rgb(np.full((1, 3), 128.0))[0]
-    taken: list[int] = []
-    shown: list[np.ndarray] = []
-    for color, point in zip(colors, PERCEPTUAL.from_rgb(colors), strict=True):
-        blends = PERCEPTUAL.from_rgb(OVERLAY_OPACITY * choices + (1 - OVERLAY_OPACITY) * color)
-        rivals = np.array([point, gray, *shown[-_BOLDEST:]])
-        gaps = np.linalg.norm(blends[:, None] - rivals, axis=2).min(axis=1)
-        gaps[taken] = -1
-        taken.append(int(gaps.argmax()))
-        shown.append(blends[taken[-1]])
-    return choices[taken]
+def class_tints(count: int) -> np.ndarray:
+    """(count, 3) uint8. A tint depends on the class's number alone, so learning never moves it."""
+    return _tints()[:count].copy()
 
 
 @cache
-def _distinct_colors(count: int) -> np.ndarray:
-    """Vivid colors, each as far as it can be from those before it."""
+def _tints() -> np.ndarray:
+    """After the boldest come vivid colors, each as far as it can be from those before it."""
+    tints = [np.array(as_color(code), np.uint8) for code in _BOLDEST.split()]
     cube = to_bytes(np.indices((9, 9, 9)).reshape(3, -1).T * 255 / 8)
     vivid = cube[np.ptp(cube, axis=1) > 150]
     points = PERCEPTUAL.from_rgb(vivid)
-    gaps, taken = np.full(len(vivid), np.inf), []
-    for _ in range(count):
-        taken.append(gaps.argmax())
-        gaps = np.minimum(gaps, np.linalg.norm(points - points[taken[-1]], axis=1))
-    return vivid[taken]
+    gaps = np.linalg.norm(points[:, None] - PERCEPTUAL.from_rgb(np.array(tints)), axis=2).min(1)
+    while len(tints) < MAX_COLORS:
+        farthest = gaps.argmax()
+        tints.append(vivid[farthest])
+        gaps = np.minimum(gaps, np.linalg.norm(points - points[farthest], axis=1))
+    return np.array(tints)

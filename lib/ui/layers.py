@@ -9,13 +9,10 @@ from plotly.colors import hex_to_rgb, sequential
 from lib.clustering.counts import count_colors
 from lib.color.srgb import luminance, to_bytes
 from lib.measuring.errors import nbs_errors
-from lib.measuring.numbered import numbered_outlines
-from lib.measuring.objects import ObjectMap, ObjectOptions, Objects
 from lib.measuring.overlay import original as original  # noqa: PLC0414  (It is a layer too.)
 from lib.model.picture import Picture, Window
 from lib.model.result import Result
 from lib.runtime.threads import parallel_map, spans
-from lib.ui.source import Run
 from lib.writing.save import labeled_image
 
 Layer = Callable[[Window], Image.Image]
@@ -66,18 +63,6 @@ def outlines(picture: Picture, result: Result, window: Window) -> Image.Image:
     ink = np.where(luminance(result.palette) > 0.18, 0, 255)
     pixels[border, :3] = ink[labels[border], None]
     return Image.fromarray(pixels)
-
-
-def numbered_objects(
-    shown: Run[Result], options: ObjectOptions, colors: np.ndarray, window: Window
-) -> Image.Image:
-    """The objects are found once, in the whole picture, and kept in the store."""
-    objects = shown.source.run(_objects, shown, options).wait("Finding the objects")
-    return numbered_outlines(shown.value(), objects, window, colors)
-
-
-def _objects(_picture: Picture, result: Result, options: ObjectOptions) -> ObjectMap:
-    return Objects.of(result, options).map(result.shape)
 
 
 def hatched(result: Result, layer: Layer, window: Window) -> Image.Image:

@@ -15,7 +15,7 @@ def page_html(app):
 
 def test_a_batch_with_objects_gives_the_commands_tables(downloads):
     app = opened_with_palette("Segmentation", photo(), "segment --names a,=b,c,d")
-    assert "Download objects" not in downloads and "Overlays" not in page_html(app)
+    assert "Download objects" not in downloads and "<figure" not in page_html(app)
     size = {"PhysicalSizeX": 0.25, "PhysicalSizeY": 0.25}
     tifffile.imwrite("b.ome.tif", photo()[:120], photometric="rgb", metadata=size)
     Path("c.png").write_bytes(encoded(np.full((40, 40, 3), (0, 255, 255), np.uint8)))

@@ -1,17 +1,17 @@
 """The table of areas as people read it. Its CSV keeps the headers that programs read."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from lib.measuring.areas import CLIPPED, TOO_SMALL, Row
 from lib.measuring.drift import FLAG
-from lib.model.palette import as_color
 from lib.ui.widgets.table import Labeled
 
 
-def area_columns(rows: list[Row]) -> dict[str, list[Any]]:
-    """Columns for `show_table`. One that says nothing is left out."""
+def area_columns(rows: list[Row], tints: Iterable[np.ndarray | None]) -> dict[str, list[Any]]:
+    """Columns for `show_table`, from rows and the tint of each. An empty one is left out."""
 
     def column(name: str, spelling: str) -> list[str]:
         return ["" if row[name] is None else format(row[name], spelling) for row in rows]
@@ -21,8 +21,8 @@ def area_columns(rows: list[Row]) -> dict[str, list[Any]]:
         columns["Flag"] = [row[FLAG] and f"⚠ {row[FLAG]}" for row in rows]
     columns |= {
         "Class": [
-            Labeled(np.array(as_color(row["hex"])), row["class"]) if row["hex"] else row["class"]
-            for row in rows
+            row["class"] if tint is None else Labeled(tint, row["class"])
+            for row, tint in zip(rows, tints, strict=False)
         ],
         "Pixels": column("pixels", ","),
         "Share (%)": column("percent", ".2f"),

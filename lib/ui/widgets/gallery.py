@@ -8,7 +8,7 @@ from lib.ui.widgets.still import data_url
 
 
 def show_gallery(key: str, run: Run[list[ma_table.MaEntry]]) -> None:
-    mount("gallery", run.source.run(_pictures, run).value(), scripts=["panzoom.js"], key=key)
+    mount("gallery", run.source.run(_pictures, run).value(), key=key)
 
 
 def _pictures(picture: Picture, entries: list[ma_table.MaEntry]) -> bytes:

@@ -23,13 +23,14 @@ def show_viewer(
     longest_side: int = _LONGEST_SIDE,
     picking: bool = False,
     painting: bool = False,
+    with_strokes: bool = True,
     backdrop: str | None = None,
     curves: Callable[[], str] | None = None,
 ) -> tuple[int, int] | None:
     """With `picking`, returns the row and column of the pixel that was last clicked.
 
     `backdrop` is the color behind the result. `curves` gives an SVG's address, once it is zoomed.
-    With `painting`, the page's brush paints on it.
+    With `painting`, the page's brush paints on it. Earlier strokes show only `with_strokes`.
     """
     picture = source.picture()
     height, width = picture.shape
@@ -47,10 +48,10 @@ def show_viewer(
     data = {"image": source.digest, "width": width, "height": height, "title": title}
     is_zoomed = state.get("zoomed") == source.digest
     data |= {"backdrop": backdrop, "curves": curves and (curves() if is_zoomed else "")}
+    data |= {"key": key, "withStrokes": with_strokes}
     mount(
         "viewer",
         encode(data | {"tiles": tiles, "picking": picking, "painting": painting}),
-        scripts=["panzoom.js", "strokes.js"],
         key=key,
         on_view_change=lambda: None,
         on_zoomed_change=lambda: None,

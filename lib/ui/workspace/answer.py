@@ -22,7 +22,13 @@ _STEPS = {
 
 
 def show_answer(
-    picture: Picture, result: Result, place: Place, noun: str, *, with_lookup: bool = False
+    picture: Picture,
+    result: Result,
+    place: Place,
+    noun: str,
+    *,
+    with_lookup: bool = False,
+    with_arithmetic: bool = True,
 ) -> None:
     """`noun` is what the page calls a palette entry. `with_lookup` adds Dong's table entries."""
     title = f"**Pixel x = {place[1]}, y = {place[0]}**"
@@ -36,7 +42,8 @@ def show_answer(
         f"{title} is RGB {color}, {to_hex(color)}, Munsell {munsell_notation(color)}. "
         + " ".join(story)
     )
-    _show_centers(result, answer, noun, with_lookup)
+    if with_arithmetic:
+        _show_centers(result, answer, noun, with_lookup)
 
 
 def _called(result: Result, noun: str, entry: int) -> str:

@@ -108,7 +108,6 @@ def show_brush(history: History, source: SessionImage, taught: Taught) -> None:
     mount(
         "brush",
         encode(data | receipt(history, "brush")),
-        scripts=["strokes.js"],
         key=f"{history.key}_brush",
         on_sent_change=lambda: None,
     )

@@ -20,13 +20,26 @@ def describe_pixel(workspace: Workspace, place: Place | None) -> None:
         st.caption(f"Click a pixel to ask about it, or to add a {workspace.noun} there.")
 
 
-def show_pixel(workspace: Workspace, place: Place | None, *, with_lookup: bool = False) -> None:
+def show_pixel(
+    workspace: Workspace,
+    place: Place | None,
+    *,
+    with_lookup: bool = False,
+    with_arithmetic: bool = True,
+) -> None:
     if place:
         picture, result = workspace.source.picture(), workspace.shown.value()
         with st.container(border=True):
             if color := color_at(picture, place):
                 _show_actions(workspace, place, color)
-            show_answer(picture, result, place, workspace.noun, with_lookup=with_lookup)
+            show_answer(
+                picture,
+                result,
+                place,
+                workspace.noun,
+                with_lookup=with_lookup,
+                with_arithmetic=with_arithmetic,
+            )
 
 
 def _show_actions(workspace: Workspace, place: Place, color: Color) -> None:

@@ -6,20 +6,26 @@ const WHEEL_PIXELS_PER_DOUBLING = 300;
 const PINCH_PIXELS_PER_DOUBLING = 70; // A touchpad's pinch comes as a wheel with Ctrl.
 const WHEEL_LINE_PIXELS = 33;
 const SCROLL_PAUSE_MS = 300;
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 let lastScroll = -Infinity;
-addEventListener("scroll", (event) => (lastScroll = event.timeStamp), { capture: true });
+const noteScroll = (event) => {
+  lastScroll = event.timeStamp;
+};
+addEventListener("scroll", noteScroll, { capture: true });
 
-class PanZoom {
+export class PanZoom {
   // `x` and `y` are the image point at the middle of the stage, and a `zoom` of 1 fits the stage.
   // Stages that are given the same `view` object show the same part of their pictures.
   view = PanZoom.wholeView(1, 1);
   onchange = () => {};
-  onclick = () => {}; // Is given the image point.
+  /** @type {(point: number[]) => void} Is given the image point. */
+  onclick = () => {};
+  /** @type {import("../viewer/strokes.js").Painter | null} */
   painter = null; // While it is on, one pointer paints. Two, Shift or the middle button move.
   #isPainting = false;
   #pointers = new Map();
+  /** @type {number[] | null} */
   #pressedAt = null; // Until the press turns out to be no click.
 
   static wholeView(width, height) {
@@ -62,12 +68,14 @@ class PanZoom {
     return [...this.toImage([left, top]), ...this.toImage([right, bottom])];
   }
 
+  /** @param {number[]} place In the window. */
   toImage([clientX, clientY]) {
     const [left, top] = this.#origin();
     return [(clientX - left) / this.scale, (clientY - top) / this.scale];
   }
 
   // Lays an element over a rectangle of the image.
+  /** @type {(element: HTMLElement, box: number[]) => void} */
   place(element, [x, y, width, height]) {
     const [left, top] = this.#origin();
     const stage = this.stage.getBoundingClientRect();
@@ -129,7 +137,7 @@ class PanZoom {
     this.#pointers.set(event.pointerId, at);
     this.#pressedAt = this.#pointers.size === 1 && !event.button ? at : null;
     this.#isPainting = Boolean(this.painter?.isOn && this.#pressedAt) && !event.shiftKey;
-    if (this.#isPainting) this.painter.extend(this.toImage(at));
+    if (this.#isPainting) this.painter?.extend(this.toImage(at));
     else this.painter?.cancel();
   }
 
@@ -138,7 +146,7 @@ class PanZoom {
     const at = [event.clientX, event.clientY];
     if (this.#isPainting) {
       this.#pointers.set(event.pointerId, at);
-      return this.painter.extend(this.toImage(at));
+      return this.painter?.extend(this.toImage(at));
     }
     const start = this.#pressedAt;
     if (start && Math.hypot(at[0] - start[0], at[1] - start[1]) <= CLICK_SLACK) return;
@@ -153,7 +161,7 @@ class PanZoom {
 
   #release(event) {
     if (!this.#pointers.delete(event.pointerId)) return;
-    if (this.#isPainting) this.painter.finish();
+    if (this.#isPainting) this.painter?.finish();
     else if (this.#pressedAt) this.onclick(this.toImage(this.#pressedAt));
   }
 

@@ -1,4 +1,7 @@
 // An original and its results. All stages share one view, so they zoom and move together.
+import { component } from "../shared/component.js";
+import { PanZoom } from "../shared/panzoom.js";
+
 const WHITE_DISTANCE = 96; // The RGB distance at which a difference is drawn white.
 const PAIR = [0, 3]; // The original and Ma's method.
 const KEY_STEP = 40;
@@ -8,17 +11,21 @@ async function draw(url) {
   const image = Object.assign(new Image(), { src: url });
   await image.decode();
   const { width, height } = image;
-  const context = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
+  const canvas = Object.assign(document.createElement("canvas"), { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.drawImage(image, 0, 0);
-  return [context, context.getImageData(0, 0, width, height)];
+  return { context, pixels: context.getImageData(0, 0, width, height) };
 }
 
 async function difference(original, url) {
-  const [context, pixels] = await draw(url);
+  const { context, pixels } = await draw(url);
   const [before, after] = [original.data, pixels.data];
   for (let i = 0; i < after.length; i += 4) {
     const gap = (channel) => before[i + channel] - after[i + channel];
-    after[i] = after[i + 1] = after[i + 2] = (Math.hypot(gap(0), gap(1), gap(2)) * 255) / WHITE_DISTANCE;
+    after[i] =
+      after[i + 1] =
+      after[i + 2] =
+        (Math.hypot(gap(0), gap(1), gap(2)) * 255) / WHITE_DISTANCE;
   }
   context.putImageData(pixels, 0, 0);
   return context.canvas.toDataURL();
@@ -26,12 +33,17 @@ async function difference(original, url) {
 
 class Gallery {
   view = PanZoom.wholeView(1, 1);
+  /** @type {PanZoom[]} */
   stages = [];
+  /** @type {Promise<string[]> | null} */
+  differences = null;
   showsDifferences = false;
 
   constructor(root) {
-    const find = (this.find = (selector) => root.querySelector(selector));
-    [this.grid, this.pair] = [find(".grid"), find(".pair")];
+    const find = (selector) => root.querySelector(selector);
+    this.find = find;
+    this.grid = find(".grid");
+    this.pair = find(".pair");
     this.selects = [...root.querySelectorAll("select")];
     this.resizing = new ResizeObserver(() => this.place());
     this.slider = this.addStage(find(".pair .stage"));
@@ -55,7 +67,10 @@ class Gallery {
   }
 
   addStage(element) {
-    const stage = Object.assign(new PanZoom(element), { view: this.view, onchange: () => this.place() });
+    const stage = Object.assign(new PanZoom(element), {
+      view: this.view,
+      onchange: () => this.place(),
+    });
     element.tabIndex = 0;
     element.onkeydown = (event) => {
       if (!(event.key in ARROWS) || this.view.zoom <= 1) return;
@@ -73,8 +88,10 @@ class Gallery {
     if (data.pictures[0].url !== this.data?.pictures[0].url) {
       Object.assign(this.view, PanZoom.wholeView(data.width, data.height));
     }
-    [this.data, this.differences] = [data, null];
-    for (const part of [this.grid, this.pair]) part.style.setProperty("--shape", data.width / data.height);
+    this.data = data;
+    this.differences = null;
+    for (const part of [this.grid, this.pair])
+      part.style.setProperty("--shape", data.width / data.height);
     data.pictures.forEach(({ title }, index) => {
       if (!this.grid.children[index]) {
         const figure = this.grid.appendChild(document.createElement("figure"));
@@ -99,20 +116,27 @@ class Gallery {
   }
 
   async fill() {
-    const turn = (this.turn = Symbol());
+    const turn = Symbol();
+    this.turn = turn;
     let urls = this.data.pictures.map(({ url }) => url);
     if (this.showsDifferences) {
       const [first, ...results] = urls;
-      this.differences ??= draw(first).then(([, original]) =>
+      this.differences ??= draw(first).then(({ pixels: original }) =>
         Promise.all(results.map((url) => difference(original, url))),
       );
       urls = [first, ...(await this.differences)];
       if (turn !== this.turn) return;
     }
-    this.grid.querySelectorAll("img").forEach((image, index) => (image.src = urls[index]));
-    this.pair.querySelectorAll("img").forEach((image, side) => (image.src = urls[this.selects[side].selectedIndex]));
+    this.grid.querySelectorAll("img").forEach((image, index) => {
+      image.src = urls[index];
+    });
+    this.pair.querySelectorAll("img").forEach((image, side) => {
+      image.src = urls[this.selects[side].selectedIndex];
+    });
     this.find("output").textContent = [
-      this.showsDifferences ? `Black is exact; white is ${WHITE_DISTANCE} or more RGB levels off.` : "",
+      this.showsDifferences
+        ? `Black is exact; white is ${WHITE_DISTANCE} or more RGB levels off.`
+        : "",
       this.data.step > 1 ? `Shown at 1/${this.data.step} size.` : "",
     ].join(" ");
     this.place();
@@ -122,12 +146,13 @@ class Gallery {
     const { width, height, zoom } = this.view;
     for (const part of [this.grid, this.pair]) part.classList.toggle("zoomed", zoom > 1);
     for (const stage of this.stages.filter(({ stage }) => stage.clientWidth)) {
-      for (const image of stage.stage.querySelectorAll("img")) stage.place(image, [0, 0, width, height]);
+      for (const image of stage.stage.querySelectorAll("img"))
+        stage.place(image, [0, 0, width, height]);
     }
   }
 }
 
-export default function ({ data, parentElement }) {
-  const grid = parentElement.querySelector(".grid");
-  (grid.gallery ??= new Gallery(parentElement)).update(JSON.parse(new TextDecoder().decode(data)));
-}
+export default component((root) => {
+  const gallery = new Gallery(root);
+  return (data) => gallery.update(data);
+});

@@ -1,23 +1,18 @@
-// The brush that the tools (brush.js) and the viewer share. A stroke is [image, mark, width, path].
-const brush = (window.fewhueBrush ??= {
-  tool: "paint", // Or "erase", or "move"
-  mark: 1,
-  size: 8, // In CSS pixels, so that zooming in makes it finer.
-  classes: [],
-  strokes: [],
-  pending: [],
-  last: 0,
-  onchange: () => {},
-});
+import { brush } from "../shared/brush_state.js";
 
 // Paints on a canvas that lies over a PanZoom's stage.
-class Painter {
+export class Painter {
+  showsStrokes = true; // Without, a stroke shows only until the server has it.
+  /** @type {string | null} */
   image = null; // None while nothing can be painted.
+  /** @type {import("../shared/brush_state.js").Stroke | null} */
   #stroke = null;
+  /** @type {number[] | null} */
   #hover = null;
 
   constructor(canvas, panZoom) {
-    Object.assign(this, { canvas, panZoom });
+    this.canvas = canvas;
+    this.panZoom = panZoom;
     const hover = (at) => {
       this.#hover = at;
       if (this.isOn) this.draw();
@@ -36,10 +31,11 @@ class Painter {
   }
 
   extend(point) {
+    if (!this.image) return;
     this.#stroke ??= [this.image, brush.tool === "erase" ? 0 : brush.mark, this.#width, []];
     const [, , width, path] = this.#stroke;
     const [x, y] = point.map(Math.floor);
-    const isNear = Math.hypot(x - path.at(-2), y - path.at(-1)) < width / 3;
+    const isNear = Math.hypot(x - path[path.length - 2], y - path[path.length - 1]) < width / 3;
     if (!isNear) path.push(x, y);
     this.draw();
   }
@@ -47,7 +43,7 @@ class Painter {
   finish() {
     const stroke = this.#stroke;
     this.#stroke = null;
-    if (stroke) brush.act("painting", "paint", ...stroke);
+    if (stroke) brush.act?.("painting", "paint", ...stroke);
   }
 
   cancel() {
@@ -71,7 +67,9 @@ class Painter {
       context.stroke();
     };
     const rim = 2 / panZoom.scale; // It sets a stroke off from the overlay of its own color.
-    for (const [image, mark, width, path] of [...brush.strokes, this.#stroke ?? []]) {
+    const strokes = brush.strokes.slice(this.showsStrokes ? 0 : brush.confirmed);
+    if (this.#stroke) strokes.push(this.#stroke);
+    for (const [image, mark, width, path] of strokes) {
       if (image !== this.image) continue;
       context.globalCompositeOperation = mark ? "source-over" : "destination-out";
       context.beginPath();

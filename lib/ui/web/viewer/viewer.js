@@ -1,24 +1,34 @@
-// The before/after viewer, on panzoom.js and strokes.js.
-// Streamlit calls this again whenever the data changes.
+// The before/after viewer.
+import { brush } from "../shared/brush_state.js";
+import { component, find } from "../shared/component.js";
+import { clamp, PanZoom } from "../shared/panzoom.js";
+import { DIVIDER_START, stateOf } from "./states.js";
+import { Painter } from "./strokes.js";
+
 const DETAIL_DELAY_MS = 250;
-const DIVIDER_START = 35;
 const DIVIDER_STEP = 5;
 const KEY_MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export default function ({ key, data: bytes, parentElement, setStateValue }) {
-  const data = JSON.parse(new TextDecoder().decode(bytes));
-  const find = (selector) => parentElement.querySelector(selector);
-  const [frame, stage, divider] = [".frame", ".stage", ".divider"].map(find);
-  // Kept outside the element, so that the zoom survives when Streamlit rebuilds the page.
-  const states = (window.fewhueViewers ??= {});
-  if (states[key]?.image !== data.image) {
-    const view = PanZoom.wholeView(data.width, data.height);
-    states[key] = { image: data.image, view, divider: DIVIDER_START };
-  }
-  const state = states[key];
+export default component((root) => {
+  const panZoom = new PanZoom(find(root, ".stage"));
+  const painter = new Painter(find(root, ".strokes"), panZoom);
+  panZoom.painter = painter;
+  const redraw = () => panZoom.stage.clientWidth && panZoom.zoomTo(panZoom.view.zoom);
+  new ResizeObserver(redraw).observe(panZoom.stage);
+  return (data, { setStateValue }) => {
+    show(root, panZoom, painter, data, setStateValue);
+    redraw();
+  };
+});
+
+/** @type {(root: ShadowRoot, panZoom: PanZoom, painter: Painter, data: any, send: Function) => void} */
+function show(root, panZoom, painter, data, setStateValue) {
+  const [frame, stage, divider] = [".frame", ".stage", ".divider"].map((name) => find(root, name));
+  const curves = find(root, ".curves", HTMLImageElement);
+  const tilesOf = (side) => [...find(root, `.${side}`).querySelectorAll("img")].slice(0, 2);
+  const state = stateOf(data);
   const { view } = state;
-  const panZoom = (stage.panZoom ??= new PanZoom(stage));
-  const painter = (panZoom.painter ??= new Painter(find(".strokes"), panZoom));
+  painter.showsStrokes = data.withStrokes;
   painter.image = data.painting ? data.image : null;
   if (data.painting) brush.onchange = draw;
   // Whoever paints wants to see the classes everywhere.
@@ -31,28 +41,29 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
     const screenScale = panZoom.scale * devicePixelRatio;
     for (const side of ["before", "after"]) {
       data.tiles.forEach((tile, index) => {
-        const image = find(`.${side}`).children[index];
+        const image = tilesOf(side)[index];
         panZoom.place(image, tile.box);
         // Dropping pixels to shrink a picture would break its thin lines and its dithering.
         image.style.imageRendering = screenScale * tile.step < 0.999 ? "auto" : "";
       });
     }
     const hasCurves = Boolean(data.curves) && isEnlarged();
-    find(".curves").hidden = !hasCurves;
-    panZoom.place(find(".curves"), [0, 0, data.width, data.height]);
-    find(".right").textContent = data.title + (hasCurves ? ", as curves" : "");
-    find(".before").style.clipPath = `inset(0 ${100 - state.divider}% 0 0)`;
+    curves.hidden = !hasCurves;
+    panZoom.place(curves, [0, 0, data.width, data.height]);
+    find(root, ".right").textContent = data.title + (hasCurves ? ", as curves" : "");
+    find(root, ".before").style.clipPath = `inset(0 ${100 - state.divider}% 0 0)`;
     divider.style.left = `${state.divider}%`;
-    divider.ariaValueNow = Math.round(state.divider);
-    find(".cursor").hidden = !state.cursor;
-    if (state.cursor) panZoom.place(find(".cursor"), [...state.cursor, 1, 1]);
+    divider.ariaValueNow = String(Math.round(state.divider));
+    find(root, ".cursor").hidden = !state.cursor;
+    if (state.cursor) panZoom.place(find(root, ".cursor"), [...state.cursor, 1, 1]);
     stage.classList.toggle("picking", data.picking);
     stage.classList.toggle("painting", painter.isOn);
-    find(".left").hidden = !state.divider;
+    find(root, ".left").hidden = !state.divider;
     painter.draw();
     stage.classList.toggle("zoomed", view.zoom > 1);
     const { step } = data.tiles.at(view.zoom > 1 ? -1 : 0);
-    find("output").textContent = `${Math.round(100 * screenScale)}%${step > 1 ? ", preview" : ""}`;
+    find(root, "output").textContent =
+      `${Math.round(100 * screenScale)}%${step > 1 ? ", preview" : ""}`;
   }
 
   // A big picture comes as a preview, and the part in sight is fetched once it has come to rest.
@@ -76,6 +87,7 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
     setStateValue("zoomed", wanted);
   }
 
+  /** @param {number[]} point */
   function pick([x, y]) {
     if (!data.picking || x < 0 || y < 0 || x >= data.width || y >= data.height) return;
     state.cursor = [Math.floor(x), Math.floor(y)];
@@ -90,7 +102,7 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
       clamp(x + across * step, 0, data.width - 1),
       clamp(y + down * step, 0, data.height - 1),
     ];
-    panZoom.moveTo(...state.cursor);
+    panZoom.moveTo(state.cursor[0], state.cursor[1]);
   }
 
   function moveDivider(percent) {
@@ -123,13 +135,13 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
     },
   };
   for (const button of frame.querySelectorAll("button")) button.onclick = actions[button.value];
-  find(".full").hidden = !document.fullscreenEnabled;
+  find(root, ".full").hidden = !document.fullscreenEnabled;
 
   stage.onkeydown = (event) => {
     const isCommand = event.ctrlKey || event.metaKey;
     if (isCommand && event.key.toLowerCase() === "z" && data.painting) {
       event.preventDefault();
-      brush.act(event.shiftKey ? "redo" : "undo");
+      brush.act?.(event.shiftKey ? "redo" : "undo");
     }
     if (isCommand || event.altKey || (event.key === " " && !painter.isOn)) return;
     if (event.key in KEY_MOVES) moveCursor(KEY_MOVES[event.key], event.shiftKey ? 0 : 16);
@@ -145,26 +157,22 @@ export default function ({ key, data: bytes, parentElement, setStateValue }) {
   };
   divider.onkeydown = (event) => {
     const [across, down] = KEY_MOVES[event.key] ?? [];
-    const target = { Home: 0, End: 100 }[event.key] ?? state.divider + DIVIDER_STEP * (across - down);
+    const target =
+      { Home: 0, End: 100 }[event.key] ?? state.divider + DIVIDER_STEP * (across - down);
     if (Number.isNaN(target)) return;
     event.preventDefault();
     moveDivider(target);
   };
 
   frame.style.aspectRatio = `${data.width} / ${data.height}`;
-  find(".right").textContent = data.title;
+  find(root, ".right").textContent = data.title;
   for (const side of ["before", "after"]) {
-    [...find(`.${side}`).children].slice(0, 2).forEach((image, index) => {
+    tilesOf(side).forEach((image, index) => {
       const source = data.tiles[index]?.[side];
       image.hidden = !source;
       if (source && image.src !== source) image.src = source;
     });
   }
-  if (data.curves && find(".curves").src !== data.curves) find(".curves").src = data.curves;
+  if (data.curves && curves.src !== data.curves) curves.src = data.curves;
   frame.style.setProperty("--backdrop", data.backdrop);
-  const redraw = () => stage.clientWidth && panZoom.zoomTo(view.zoom);
-  stage.observer?.disconnect();
-  stage.observer = new ResizeObserver(redraw);
-  stage.observer.observe(stage);
-  redraw();
 }
