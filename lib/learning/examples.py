@@ -78,7 +78,7 @@ class Example:
         patch = picture.crop(window)
         values = None
         if samples is not None:
-            whole = band_sample(samples, picture.solid()).astype(samples.dtype)
+            whole = band_sample(samples, picture.solid())
             values = BandValues(marked, whole, samples[window].copy(), _border(samples, picture))
         return cls(
             blocks,
@@ -146,8 +146,8 @@ def on_one_projection(examples: Iterable[Example]) -> list[Example]:
                 step = -(-marked[index] * len(marked) // _MOST_VALUES)
                 classes[index].append(values[::step].copy())
         projection = discriminant_projection(
-            np.vstack(whole, dtype=float),
-            [np.nan_to_num(np.vstack(parts, dtype=float)) for parts in classes.values()],
+            np.vstack(whole),
+            [np.nan_to_num(np.vstack(parts), copy=False) for parts in classes.values()],
             projections[0],
         )
         return [e.through(projection, own) for e, own in zip(kept, stored(), strict=True)]

@@ -20,13 +20,16 @@ def join(points: np.ndarray, spans: np.ndarray, pieces: Curves, is_frame: np.nda
     """Move each joint to where the pieces' tangents cross, which restores a blurred corner."""
     pieces, anchors, kept = _sharpened(pieces, points[spans])
     (controls, is_line, starts), anchors, sources = _capped(pieces, anchors)
+    del pieces  # A grainy photo has millions of them.
     spans, is_frame = spans[kept[sources]], is_frame[kept[sources]]
     tangents = unit(controls[:, 1::2] - controls[:, ::2])
     lengths = np.abs(controls[:, 3] - controls[:, 0])
     weights = np.where(is_line, _LINE_WEIGHT, 1) * np.minimum(lengths / 8, 1) ** 2
     weights[is_frame] = _FRAME_WEIGHT
     ends = _crossings(anchors, controls[:, ::3], tangents, weights, lengths)
+    del anchors, weights
     joined = controls + np.repeat(ends - controls[:, ::3], 2, axis=1)
+    del controls
     joined[:, ::3] = ends  # Exactly, since shapes link borders by their ends.
     joined[is_line] = lines(*ends[is_line].T)
     tangents[is_line] = unit(np.diff(ends[is_line]))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.outlines.borders import OUTSIDE
+from lib.runtime.progress import report
 
 # Pixels. An ink reaches this far under the next: enough to close a seam, and too little to come
 # out on the other side of a line that is one pixel wide.
@@ -74,7 +75,7 @@ class Outlines:
         inside = np.isin(self.sides, entries)
         return self._shape(inside, np.zeros(len(inside), bool))
 
-    def stacked(self) -> list[tuple[int, Shape]]:
+    def stacked(self) -> Iterator[tuple[int, Shape]]:
         """Entries and their shapes, to be painted in this order.
 
         Shapes that only abut show a hairline when anti-aliased. So each one here fills the holes
@@ -82,19 +83,20 @@ class Outlines:
         """
         ranks = np.full(len(self.order) + 2, -1)  # Negative sides index the two spare places.
         ranks[list(self.order)] = range(len(self.order))
-        ranks, layers = ranks[self.sides], []
+        ranks = ranks[self.sides]
+        later = ranks.max(axis=1)
         for rank, entry in enumerate(self.order):
+            report(f"Stacking ink {rank + 1}")
             inside = (ranks == rank) | self._is_covered(ranks, rank)
             if not rank and (ranks >= 0)[self.sides != OUTSIDE].all():
                 inside = ranks >= 0  # With nothing transparent, the first is a ground for all.
-            layers.append((entry, self._shape(inside, ranks.max(axis=1) > rank)))
-        return layers
+            yield entry, self._shape(inside, later > rank)
 
     def _is_covered(self, ranks: np.ndarray, rank: int) -> np.ndarray:
         """(B, 2) bool: the sides in a hole of this layer that holds nothing but later layers."""
         from scipy.sparse import coo_array, csgraph  # noqa: PLC0415 (It is slow to import.)
 
-        links, count = self.patches[(ranks != rank).all(axis=1)], self.patches.max() + 1
+        links, count = self.patches[(ranks[:, 0] != rank) & (ranks[:, 1] != rank)], self.patches.max() + 1
         graph = coo_array((np.ones(len(links), bool), tuple(links.T)), shape=(count, count))
         holes = csgraph.connected_components(graph, directed=False)[1][self.patches]
         is_open = np.zeros(count, bool)

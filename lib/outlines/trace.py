@@ -62,11 +62,14 @@ def _curves(result: Result, borders: Borders) -> Curves:
     def fit(run: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return fit_pieces(points, starts[run.start : run.stop + 1], noises[run], prices[run])
 
+    report("Fitting the curves")
     cuts = np.unique(
         np.searchsorted(starts, [*range(0, len(points), _POINTS_PER_TASK), len(points)])
     )
     parts = parallel_map(fit, list(map(slice, cuts, cuts[1:])))
     spans, controls, is_line = map(np.concatenate, zip(*parts, strict=True))
+    del parts, steps, shifts, slopes, edge  # Joining is the peak of memory.
+    report("Joining the curves")
     pieces = Curves(controls, is_line, np.searchsorted(spans[:, 0], starts))
     is_frame = (borders.labels[borders.beside(borders.starts[:-1])] == OUTSIDE).any(axis=0)
     curves = join(points, spans, pieces, np.repeat(is_frame, np.diff(pieces.starts)))
@@ -82,18 +85,19 @@ def _is_pixel_art(labels: np.ndarray) -> bool:
 
 def _rows_of_points(borders: Borders, edge: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each border's points. Those of a loop start and end at its sharpest turn."""
-    firsts = (borders.starts - np.arange(len(borders.starts))).tolist()
-    ends = borders.corners[np.c_[borders.starts[:-1], borders.starts[1:] - 1]]
-    rows = []
-    for first, stop, is_loop, own in zip(firsts, firsts[1:], borders.is_loop, ends, strict=False):
-        points = edge[first:stop]
-        if is_loop:
-            ring = np.concatenate([points[-4:], points, points[:4]])
-            turn = np.abs(np.angle((ring[8:] - points) * (points - ring[:-8]).conj())).argmax()
-            rows += [points[turn:], points[:turn], points[turn : turn + 1]]
-        else:
-            rows += [own[:1], points, own[1:]]
-    return np.concatenate(rows), np.r_[0, (np.diff(firsts) + 2 - borders.is_loop).cumsum()]
+    firsts, is_open = borders.starts - np.arange(len(borders.starts)), ~borders.is_loop
+    counts = np.diff(firsts)
+    starts = np.r_[0, (counts + 1 + is_open).cumsum()]
+    points = np.empty(starts[-1], complex)
+    points[np.arange(len(edge)) + np.repeat(starts[:-1] + is_open - firsts[:-1], counts)] = edge
+    points[starts[:-1][is_open]] = borders.corners[borders.starts[:-1][is_open]]
+    points[starts[1:][is_open] - 1] = borders.corners[borders.starts[1:][is_open] - 1]
+    for loop in np.flatnonzero(borders.is_loop):
+        own = edge[firsts[loop] : firsts[loop + 1]]
+        ring = np.concatenate([own[-4:], own, own[:4]])
+        turn = np.abs(np.angle((ring[8:] - own) * (own - ring[:-8]).conj())).argmax()
+        points[starts[loop] : starts[loop + 1]] = np.concatenate([own[turn:], own[: turn + 1]])
+    return points, starts
 
 
 def _noises(points: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -14,12 +14,13 @@ from lib.model.notes import Note
 from lib.model.picture import ImageError, Picture
 from lib.model.projection import Projection
 from lib.reading.bands import Selection
-from lib.reading.decode import UPRIGHT, cropped, decode, decode_stored, read_size
+from lib.reading.decode import TIFF_SIGNATURES, UPRIGHT, cropped, decode, decode_stored, read_size
 from lib.reading.depth import on_mask_scale
 from lib.reading.failures import NO_MEMORY
 from lib.reading.limits import pixel_limit
 from lib.reading.profiles import as_rgb, converter, in_mode
 from lib.reading.raster import Decoded
+from lib.reading.readers import whole_reader
 from lib.runtime.threads import spans
 
 ImageFile = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
@@ -104,6 +105,14 @@ def count_pixels(file: ImageFile, max_pixels: int) -> int:
     """The size that `load_image` would give, from the header alone."""
     with reading(file) as stream:
         return read_size(stream, max_pixels, any_level=True)
+
+
+def count_tiff_bytes(file: ImageFile, max_pixels: int) -> int:
+    """What a TIFF's decoded samples take, from the header alone. Other formats give 0."""
+    with reading(file) as stream:
+        is_tiff = stream.read(4) in TIFF_SIGNATURES
+        stream.seek(0)
+        return whole_reader(stream, max_pixels, None, any_level=True).size if is_tiff else 0
 
 
 @contextmanager

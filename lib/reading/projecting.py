@@ -1,7 +1,8 @@
 """Finding three axes through many bands, and taking pixels along them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from lib.model.projection import Calibration, Projection
 from lib.runtime.threads import parallel_map, spans
 
 SAMPLE_SIZE = 2**16
+_MOST_SAMPLE_VALUES = 2**24  # Past 256 bands, the sample has fewer pixels.
 _PIXELS_PER_STRIP = 2**15
+_VALUES_PER_STRIP = 2**20  # Only so many are held as floats at a time.
 _TAIL = 0.1  # The percent at each end that does not set the range, such as hot pixels
 _MARGIN = 0.1  # Of the range, at each end, for the other images of a series
 _SHRINKAGE = 0.1
@@ -23,46 +26,53 @@ _TO_RGB = np.array([[1, 1, 1], [1, -1, 0], [1, 1, -2]]).T / np.sqrt([3, 2, 6])
 def band_sample(
     samples: np.ndarray, visible: np.ndarray | None, no_data: float | None = None
 ) -> np.ndarray:
-    """(N, bands) floats of some pixels that hold data, the same ones on every run."""
-    height, width = samples.shape[:2]
+    """(N, bands) values of some pixels that hold data, the same ones on every run."""
+    height, width, count = samples.shape
+    size = min(SAMPLE_SIZE, _MOST_SAMPLE_VALUES // count)
     places = Picture(samples, None if visible is None else visible.view(np.uint8))
-    values = samples[np.unravel_index(places.sample(SAMPLE_SIZE), (height, width))]
-    values = np.where(values == no_data, np.nan, values).astype(float)
-    values[:, ~np.isfinite(values).any(axis=0)] = 0  # An empty band is a constant one.
-    values = values[np.isfinite(values).all(axis=1)]
-    if not len(values):
+    values = samples[np.unravel_index(places.sample(size), (height, width))]
+    is_known = np.isfinite(values)
+    if no_data is not None:
+        is_known &= values != no_data
+    is_empty = ~is_known.any(axis=0)
+    values[:, is_empty], is_known[:, is_empty] = 0, True  # An empty band is a constant one.
+    is_whole = is_known.all(axis=1)
+    if not is_whole.any():
         raise ImageError("No pixel of this image has data in every band.")
-    is_filled = values.any(axis=1)  # Scenes have a border of zeros, which they may not declare.
-    return values[is_filled] if is_filled.any() else values
+    # Scenes have a border of zeros, which they may not declare.
+    is_filled = is_whole & values.any(axis=1)
+    is_kept = is_filled if is_filled.any() else is_whole
+    return values if is_kept.all() else values[is_kept]
 
 
 def principal_projection(values: np.ndarray, count: int, bands: tuple[int, ...]) -> Projection:
     """Along the first principal components of the standardized (N, bands) values."""
     factors = _standardizing(values)
-    axes = _leading(_covariance(values * factors))
-    return _filling(values, axes, factors, count, bands)
+    axes = _leading(_covariance(values, factors))
+    return _filling(_strips(values), axes, factors, count, bands)
 
 
 def discriminant_projection(
     values: np.ndarray, classes: Sequence[np.ndarray], like: Projection
 ) -> Projection:
     """Along the axes that best part the classes (Fisher's), each of which counts equally."""
-    factors = _standardizing(np.vstack([values, *classes]))
-    within = np.mean([_covariance(own * factors) for own in classes], axis=0)
+    factors = _standardizing(values, *classes)
+    within = np.mean([_covariance(own, factors) for own in classes], axis=0)
     # A few strokes understate how a class varies. Elsewhere it varies much as the images do, and a
     # little in every direction, so its covariance is shrunk toward theirs and toward a sphere.
-    overall = _covariance(values * factors)
+    overall = _covariance(values, factors)
     size = max(np.trace(within) / max(np.count_nonzero(factors), 1), 1e-4)
     prior = overall + _SHRINKAGE * np.eye(len(factors))
     variances, vectors = np.linalg.eigh(within + size * prior)
     whitening = vectors / np.sqrt(variances)
-    means = np.array([own.mean(axis=0) for own in classes])
+    means = np.array([_mean(own) for own in classes])
     # Under four classes, the axes that they leave free go to what varies most in the images.
-    between = _covariance(means * factors) + 1e-3 * overall
+    between = _covariance(means, factors) + 1e-3 * overall
     axes = whitening @ _leading(whitening.T @ between @ whitening)
     share = len(values) // len(classes) + 1
-    balanced = [own[np.linspace(0, len(own) - 1, share).astype(int)] for own in classes]
-    found = _filling(np.vstack([values, *balanced]), axes, factors, like.count, like.bands)
+    balanced = (own[np.linspace(0, len(own) - 1, share).astype(int)] for own in classes)
+    strips = chain.from_iterable(map(_strips, chain([values], balanced)))
+    found = _filling(strips, axes, factors, like.count, like.bands)
     return replace(like, weights=found.weights, offsets=found.offsets)
 
 
@@ -205,15 +215,30 @@ def check_count(count: int, projection: Projection) -> None:
         )
 
 
-def _standardizing(values: np.ndarray) -> np.ndarray:
+def _strips(*parts: np.ndarray) -> Iterator[np.ndarray]:
+    """The rows of (N, bands) arrays, some at a time, as floats."""
+    for values in parts:
+        for rows in spans(len(values), max(_VALUES_PER_STRIP // values.shape[1], 1)):
+            yield values[rows].astype(float)
+
+
+def _mean(*parts: np.ndarray) -> np.ndarray:
+    return np.asarray(sum(strip.sum(axis=0) for strip in _strips(*parts)) / sum(map(len, parts)))
+
+
+def _standardizing(*parts: np.ndarray) -> np.ndarray:
     """Each band's factor to a deviation of 1, whatever its unit. A constant band's is 0."""
-    varies = np.ptp(values, axis=0) > 0
-    return np.asarray(varies / np.where(varies, values.std(axis=0), 1))
+    ends = np.array([end for part in parts for end in (part.min(axis=0), part.max(axis=0))], float)
+    varies, mean = np.ptp(ends, axis=0) > 0, _mean(*parts)
+    squares = sum(np.square(strip - mean).sum(axis=0) for strip in _strips(*parts))
+    return np.asarray(varies / np.where(varies, np.sqrt(squares / sum(map(len, parts))), 1))
 
 
-def _covariance(values: np.ndarray) -> np.ndarray:
-    centered = values - values.mean(axis=0)
-    return np.asarray(centered.T @ centered / len(values))
+def _covariance(values: np.ndarray, factors: np.ndarray) -> np.ndarray:
+    """Of the values times their bands' factors."""
+    mean = sum((strip * factors).sum(axis=0) for strip in _strips(values)) / len(values)
+    centered = (strip * factors - mean for strip in _strips(values))
+    return np.asarray(sum(strip.T @ strip for strip in centered) / len(values))
 
 
 def _leading(covariance: np.ndarray) -> np.ndarray:
@@ -221,13 +246,14 @@ def _leading(covariance: np.ndarray) -> np.ndarray:
 
 
 def _filling(
-    values: np.ndarray, axes: np.ndarray, factors: np.ndarray, count: int, bands: tuple[int, ...]
+    strips: Iterator[np.ndarray], axes: np.ndarray, factors: np.ndarray, count: int, bands: tuple[int, ...]
 ) -> Projection:
     """The projection along the (bands, 3) axes in which the values fill the cube of colors."""
     axes = axes * np.where((axes**3).sum(axis=0) < 0, -1, 1)  # Not by the order of the bands
     weights = _TO_RGB @ axes.T * factors
-    low, high = np.percentile(values @ weights.T, [_TAIL, 100 - _TAIL], axis=0)
-    span = (high - low).max() or np.ptp(values @ weights.T, axis=0).max() or 1
+    levels = np.vstack([strip @ weights.T for strip in strips])
+    low, high = np.percentile(levels, [_TAIL, 100 - _TAIL], axis=0)
+    span = (high - low).max() or np.ptp(levels, axis=0).max() or 1
     gain = 255 / (span * (1 + 2 * _MARGIN))
     offsets = 127.5 - gain * (low + high) / 2
     return Projection(count, bands, (gain * weights).tolist(), offsets.tolist())
