@@ -1,5 +1,6 @@
 """Compile the methods before they are timed, or waited for."""
 
+import gc
 import threading
 from collections.abc import Callable
 from functools import cache, partial
@@ -51,6 +52,7 @@ def warm_up_in_background() -> None:
             for step in steps:
                 if threading.main_thread().is_alive():
                     step()
+                    gc.collect()  # The compiler leaves cycles, which would pile up for a long time.
 
     # Not a daemon: ending one inside the compiler can crash the process on its way out.
     threading.Thread(target=work, name="fewhue-warm-up", daemon=False).start()

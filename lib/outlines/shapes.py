@@ -96,7 +96,10 @@ class Outlines:
         """(B, 2) bool: the sides in a hole of this layer that holds nothing but later layers."""
         from scipy.sparse import coo_array, csgraph  # noqa: PLC0415 (It is slow to import.)
 
-        links, count = self.patches[(ranks[:, 0] != rank) & (ranks[:, 1] != rank)], self.patches.max() + 1
+        links, count = (
+            self.patches[(ranks[:, 0] != rank) & (ranks[:, 1] != rank)],
+            self.patches.max() + 1,
+        )
         graph = coo_array((np.ones(len(links), bool), tuple(links.T)), shape=(count, count))
         holes = csgraph.connected_components(graph, directed=False)[1][self.patches]
         is_open = np.zeros(count, bool)

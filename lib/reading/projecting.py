@@ -246,7 +246,11 @@ def _leading(covariance: np.ndarray) -> np.ndarray:
 
 
 def _filling(
-    strips: Iterator[np.ndarray], axes: np.ndarray, factors: np.ndarray, count: int, bands: tuple[int, ...]
+    strips: Iterator[np.ndarray],
+    axes: np.ndarray,
+    factors: np.ndarray,
+    count: int,
+    bands: tuple[int, ...],
 ) -> Projection:
     """The projection along the (bands, 3) axes in which the values fill the cube of colors."""
     axes = axes * np.where((axes**3).sum(axis=0) < 0, -1, 1)  # Not by the order of the bands

@@ -118,7 +118,7 @@ def admitted(
     """Wait for the memory that the block needs, and free it afterward. See `Turnstile.turn`."""
     with TURNSTILE.turn(cost, waiting, asked):
         if cost.bytes > SHARED_BYTES:
-            STORE.make_room(cost.bytes - SHARED_BYTES)
+            STORE.clear()
         try:
             yield
         finally:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from lib.ui import tab
 from lib.ui.server.internals import may_be_back_or_forward
+from lib.ui.widgets.component import encode, mount
 
 UPLOAD = "upload-"  # In place of a sample's name, and followed by its number in the tab.
 
@@ -68,7 +69,9 @@ def show_link() -> None:
     if values.get("sample", "").startswith(UPLOAD):
         del values["sample"]
     with place.popover("Share a link", icon=":material/link:", type="tertiary"):
-        st.code(f"{st.context.url or ''}?{urlencode(values)}", language=None, wrap_lines=True)
+        # The copy button of `st.code` does nothing on a classroom's plain HTTP.
+        url = f"{st.context.url or ''}?{urlencode(values)}"
+        mount("link", encode({"url": url}), key="shared_link")
         st.caption(
             "It holds the sample and every setting. Uploads and palette edits stay with you."
         )

@@ -7,9 +7,10 @@ nothing that outlasts a page run may hold them: it holds a `Run` instead.
 import hashlib
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
@@ -22,11 +23,11 @@ from lib.model.result import Result
 from lib.model.settings import Edit, Settings
 from lib.reading.bands import WHOLE, Selection
 from lib.reading.depth import is_mask_scale
-from lib.reading.load import count_pixels, load_image
+from lib.reading.load import count_pixels, count_tiff_bytes, load_image
 from lib.reading.samples import sample_bytes
 from lib.ui.busy import busy, computing
 from lib.ui.server import PIXEL_LIMIT, SAMPLE_STORE, STORE
-from lib.ui.server.costs import Cost, image_cost
+from lib.ui.server.costs import Cost, call_cost, image_cost
 from lib.ui.server.owner import session_owner
 from lib.ui.server.store import Key
 from lib.workflow import reduce_image
@@ -48,14 +49,21 @@ class SessionImage:
     owner: str
     scale: Scale | None = None
     selection: Selection = WHOLE
+    file_bytes: int = 0
+    tiff_bytes: int = 0
 
     @classmethod
-    def of(cls, name: str, read: Callable[[], bytes]) -> "SessionImage":
-        """Raises ImageError for a file that is no image, or too large."""
+    def of(cls, name: str, read: Callable[[], bytes], owner: str = "") -> "SessionImage":
+        """Raises ImageError for a file that is no image, or too large.
+
+        It belongs to the current session, unless an `owner` is given.
+        """
         with _ONE_FILE_AT_A_TIME:
             data = read()
             digest, pixels = hashlib.sha256(data).hexdigest(), count_pixels(data, PIXEL_LIMIT)
-        return cls(name, read, digest, pixels, session_owner())
+            sizes = len(data), count_tiff_bytes(data, PIXEL_LIMIT)
+        image_cost(pixels, *sizes).check()
+        return cls(name, read, digest, pixels, owner or session_owner(), None, WHOLE, *sizes)
 
     @classmethod
     def sample(cls, name: str) -> "SessionImage":
@@ -67,7 +75,7 @@ class SessionImage:
 
     @property
     def cost(self) -> Cost:
-        return image_cost(self.pixels)
+        return image_cost(self.pixels, self.file_bytes, self.tiff_bytes)
 
     @property
     def stem(self) -> str:
@@ -77,14 +85,26 @@ class SessionImage:
     def key(self, what: Hashable) -> Key:
         return Key(self.owner, (self.digest, self.scale, self.selection), what)
 
-    def stored(self, key: Key, compute: Callable[[], Value], working_bytes: int) -> Value:
-        store = SAMPLE_STORE if self.is_sample else STORE
-        return store.get(key, compute, working_bytes, partial(computing, self.digest, self.cost))
+    def stored(
+        self,
+        key: Key,
+        compute: Callable[[], Value],
+        working_bytes: int,
+        estimate: Callable[[], Cost | None] = lambda: None,
+    ) -> Value:
+        """`estimate` gives the cost of `compute`, if that may be more than the image's own."""
+
+        @contextmanager
+        def turn() -> Iterator[None]:
+            with computing(self.digest, self.cost):  # An estimate may need the pixels.
+                cost = estimate() or self.cost
+            with computing(self.digest, self.cost if self.cost.covers(cost) else cost):
+                yield
+
+        return (SAMPLE_STORE if self.is_sample else STORE).get(key, compute, working_bytes, turn)
 
     def picture(self) -> Picture:
-        return self.stored(
-            self.key("picture"), self._decode, self.pixels * _DECODING_BYTES_PER_PIXEL
-        )
+        return self.stored(self.key("picture"), self._decode, self._decoding_bytes)
 
     def analysis(self) -> Analysis:
         """Its counts, fits and labels are kept in the store."""
@@ -113,7 +133,8 @@ class SessionImage:
         return self.stored(
             self.key((function, arguments)),
             lambda: function(Analysis(self._decode()), *arguments),
-            self.pixels * _DECODING_BYTES_PER_PIXEL,
+            self._decoding_bytes,
+            lambda: call_cost(function, arguments, self.pixels, lambda: Analysis(self._decode())),
         )
 
     def run(self, function: Callable[..., Value], *arguments: Any) -> "Run[Value]":
@@ -123,6 +144,10 @@ class SessionImage:
     def analyze(self, function: Callable[..., Value], *arguments: Any) -> "Run[Value]":
         """The same for a function that takes the picture's `Analysis`."""
         return Call(self, SessionImage.analysis, function, arguments)
+
+    @property
+    def _decoding_bytes(self) -> int:
+        return max(self.pixels * _DECODING_BYTES_PER_PIXEL, self.tiff_bytes)
 
     def _decode(self) -> Picture:
         return load_image(
@@ -171,11 +196,16 @@ class Call(Run[Value]):
         return self.source.key((self.function, arguments))
 
     def value(self) -> Value:
-        def compute() -> Value:
-            arguments = [item.value() if isinstance(item, Run) else item for item in self.arguments]
-            return self.function(self.first_argument(self.source), *arguments)
+        source, arguments = self.source, cache(self._argument_values)
+        return source.stored(
+            self.key,
+            lambda: self.function(self.first_argument(source), *arguments()),
+            source.pixels,
+            lambda: call_cost(self.function, arguments(), source.pixels, source.analysis),
+        )
 
-        return self.source.stored(self.key, compute, self.source.pixels)
+    def _argument_values(self) -> list[Any]:
+        return [item.value() if isinstance(item, Run) else item for item in self.arguments]
 
 
 @dataclass(frozen=True)

@@ -81,8 +81,15 @@ def test_the_address_follows_the_settings_and_never_an_upload(page):
     see(page, "256 × 256")
     expect(page).not_to_have_url(re.compile("rocket|private"))
     page.get_by_role("button", name="Share a link").click()
-    expect(page.get_by_test_id("stCode")).to_contain_text("clusters=5")
-    expect(page.get_by_test_id("stCode")).not_to_contain_text(re.compile("sample|private"))
+    expect(page.locator(".link code")).to_contain_text("clusters=5")
+    expect(page.locator(".link code")).not_to_contain_text(re.compile("sample|private"))
+
+    page.evaluate("delete Navigator.prototype.clipboard")  # As on plain HTTP.
+    link = page.locator(".link code").inner_text()
+    page.locator(".link button").click()
+    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    page.keyboard.press("ControlOrMeta+V")
+    expect(page.locator("body > textarea")).to_have_value(link)
 
 
 def test_each_lesson_has_an_equation_and_a_hidden_answer(page):

@@ -8,21 +8,35 @@ Work off a page runs under its cost like this, and `cost.refusal` says beforehan
 The rates are measured by `benchmarks.heavy`, on the images that are worst for each kind of work.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from lib.mapping.analysis import Analysis
+from lib.mapping.strips import Strip
+from lib.measuring.cutting import grid_step, may_be_cut
+from lib.measuring.objects import ObjectOptions, typical_radius
+from lib.measuring.pieces import find_regions
+from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.result import Result
+from lib.model.settings import Settings
 from lib.outlines.borders import count_sides
 from lib.reading.limits import PUBLIC_MEGAPIXELS, pixel_limit
+from lib.reading.projecting import SAMPLE_SIZE
+from lib.workflow import reduce_image
 
 PIXEL_LIMIT = pixel_limit(PUBLIC_MEGAPIXELS)
 # How many times the 690 MB of a public host the server may use.
 HOST_SIZE = max(PIXEL_LIMIT / (PUBLIC_MEGAPIXELS * 10**6), 1)
 SHARED_BYTES = int(250e6 * HOST_SIZE)  # For all large jobs together, beside a full store.
-MOST_BYTES = int(330e6 * HOST_SIZE)  # For one job by itself, once the store has made room.
+MOST_BYTES = int(330e6 * HOST_SIZE)  # For one job by itself, with the store cleared.
 MOST_SECONDS = 60 * HOST_SIZE
 
 _TRACED_ENDINGS = ".svg", ".pdf"
+_TRACING_FUNCTION = "_curves_url"
+_BYTES_PER_GRID_POINT = 100
 
 
 @dataclass(frozen=True)
@@ -55,9 +69,11 @@ class Cost:
             raise ImageError(self.refusal)
 
 
-def image_cost(pixels: int) -> Cost:
+def image_cost(pixels: int, file_bytes: int = 0, tiff_bytes: int = 0) -> Cost:
     """Of decoding an image, reducing it and drawing the result."""
-    return Cost(10 * pixels, 2.5e-7 * pixels)
+    axes = min(3 * SAMPLE_SIZE * tiff_bytes // pixels, 80_000_000)  # They come from a sample.
+    decoding = file_bytes + tiff_bytes + axes + 3 * pixels
+    return Cost(max(10 * pixels, decoding), max(2.5e-7 * pixels, 3e-8 * tiff_bytes))
 
 
 def tracing_cost(result: Result, ending: str = ".svg") -> Cost:
@@ -65,8 +81,8 @@ def tracing_cost(result: Result, ending: str = ".svg") -> Cost:
     pixels, sides = result.labels.size, count_sides(result)
     output = "--films films.pdf" if "films" in ending else f"-o result{ending[-4:]}"
     return Cost(
-        13 * pixels + 520 * sides,
-        2.5e-7 * pixels + 2e-5 * sides,
+        13 * pixels + 560 * sides,
+        2.5e-7 * pixels + 3e-5 * sides,
         f"fewhue quantize IMAGE --palette palette.json {output}",
     )
 
@@ -76,3 +92,48 @@ def download_cost(result: Result, ending: str) -> Cost:
     if ending.endswith(_TRACED_ENDINGS):
         return tracing_cost(result, ending)
     return image_cost(result.labels.size)
+
+
+def objects_cost(pixels: int, options: ObjectOptions, result: Callable[[], Result]) -> Cost:
+    """Cutting takes the most, by the size of the largest grid that a region is cut on."""
+    command = "fewhue measure IMAGE --palette classes.json --objects objects.csv"
+    uncut = Cost(10 * pixels, 6e-7 * pixels, command)
+    if not options.cut:
+        return uncut
+    worst = replace(uncut, bytes=(5 + _BYTES_PER_GRID_POINT) * pixels)
+    if not worst.refusal:  # Then there is no need to look at the regions.
+        return worst
+    cutting = 5 * pixels + _BYTES_PER_GRID_POINT * _largest_grid(result())
+    return replace(uncut, bytes=max(uncut.bytes, cutting))
+
+
+def call_cost(
+    function: Callable[..., object],
+    arguments: Sequence[object],
+    pixels: int,
+    analysis: Callable[[], Analysis],
+) -> Cost | None:
+    """Of `function` on an image and these arguments, if it may be more than the image's own."""
+
+    def result() -> Result:
+        if given := next((item for item in arguments if isinstance(item, Result)), None):
+            return given
+        palette = next(item for item in arguments if isinstance(item, Palette))
+        return reduce_image(analysis(), Settings("segment", palette=palette))
+
+    if getattr(function, "__name__", None) == _TRACING_FUNCTION:
+        return tracing_cost(result())
+    options = next((item for item in arguments if isinstance(item, ObjectOptions)), None)
+    return objects_cost(pixels, options, result) if options else None
+
+
+def _largest_grid(result: Result) -> int:
+    regions = find_regions([Strip(result.labeling, result.picture)])
+    boxes = (regions.boxes[:, 2:] - regions.boxes[:, :2]).astype(np.int64).prod(axis=1)
+    may_cut, most = may_be_cut(regions.areas, boxes), 0
+    for index in set(np.unique(regions.classes).tolist()) - {result.model.background}:
+        is_own = regions.classes == index
+        radius = typical_radius(regions.areas[is_own])
+        for box in np.unique(boxes[is_own & may_cut]).tolist():
+            most = max(most, box // grid_step(radius, box) ** 2)
+    return most

@@ -75,9 +75,10 @@ class Store:
         finally:
             _in_hand.reset(token)
 
-    def make_room(self, size: int) -> None:
+    def clear(self) -> None:
+        """Drop all but the small entries."""
         with self._lock:
-            self._shrink(self.budget - size)
+            self._shrink(0)
 
     def forget(self, owner: str) -> None:
         with self._lock:
@@ -127,6 +128,8 @@ class Store:
 
 
 def _bytes_in(value: object) -> int:
+    if isinstance(value, (int, float)):  # First, since a chart holds thousands of them.
+        return 8
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, str | bytes):

@@ -90,7 +90,9 @@ def check_paper(workspace: Workspace, printing: Printing) -> tuple[Result, str]:
 def curves_url(workspace: Workspace, printing: Printing) -> str:
     """The SVG as an image's address, or "" if it has too many edges to be shown."""
     arguments = workspace.shown, printing.paper, printing.keep_enclosed
-    return workspace.source.run(_curves_url, *arguments).wait("Tracing the outlines")
+    with suppress(ImageError):  # The server refuses to trace very many.
+        return workspace.source.run(_curves_url, *arguments).wait("Tracing the outlines")
+    return ""
 
 
 def _curves_url(_: Picture, result: Result, paper: str | None, keep_enclosed: bool) -> str:
