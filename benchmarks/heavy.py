@@ -37,8 +37,14 @@ _OWNER = "benchmark"
 
 def write_cube(path: Path, dtype: str) -> None:
     values = np.random.default_rng(0).integers(16, size=(256, 256, 1024), dtype=dtype)
-    options = {"compression": "zlib", "compressionargs": {"level": 1}} if dtype == "uint16" else {}
-    tifffile.imwrite(path, values, photometric="minisblack", planarconfig="contig", **options)  # type: ignore[call-overload]
+    tifffile.imwrite(
+        path,
+        values,
+        photometric="minisblack",
+        planarconfig="contig",
+        compression="zlib" if dtype == "uint16" else None,  # An upload may have 100 MB.
+        compressionargs={"level": 1},
+    )
 
 
 def write_grainy(path: Path, photo: Path, side: int) -> None:
