@@ -5,6 +5,7 @@ from .api import (
     find_objects as find_objects,
     fit_palette as fit_palette,
     learn_classes as learn_classes,
+    learn_project as learn_project,
     measure as measure,
     measure_objects as measure_objects,
     palette_of as palette_of,

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,7 @@ from lib.measuring.objects import ObjectOptions, Objects, number_objects
 from lib.model.palette import DEFAULT_UNIT, Palette, PaletteLike
 from lib.model.result import Result
 from lib.model.settings import DEFAULT_METHODS, Settings
+from lib.projects.archive import read_project
 from lib.quantization.fit import fit_shared_colors
 from lib.quantization.refit import refit_palette
 from lib.reading.arrays import ImageLike, to_picture
@@ -226,6 +227,34 @@ def learn_classes(
         warnings.warn(warning, stacklevel=2)
     palette = learned.palette.set_background(0) if background else learned.palette
     return replace(palette, pixel_size=pixel_size, unit=unit)
+
+
+def learn_project(file: str | os.PathLike[str] | BinaryIO) -> Palette:
+    """Learn the classes of a project that the app saved, with its names, colors and options.
+
+    Parameters
+    ----------
+    file : path or binary file
+        The ZIP. docs/projects.md says what it holds.
+
+    Returns
+    -------
+    Palette
+        The classes that the app shows for its marks, for `apply_palette` and `measure`.
+
+    Warns
+    -----
+    UserWarning
+        If classes cannot be told apart.
+
+    Examples
+    --------
+    >>> classes = learn_project("slide-project.zip")  # doctest: +SKIP
+    """
+    learned = read_project(file).learn().learned
+    for warning in learned.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return learned.palette
 
 
 def palette_of(result: Result) -> Palette:

@@ -1,21 +1,23 @@
 """Learn classes from masks or painted strokes, and save them as a palette."""
 
 import argparse
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from lib.cli.common import add_reading_arguments, check_outputs, selection, tell_notes
+from lib.cli.common import add_reading_arguments, check_outputs, naming, selection, tell_notes
 from lib.cli.console import print_json, print_line, print_table, tell
 from lib.cli.inputs import read_in_series
-from lib.learning.classes import ADJUSTMENT_CHOICES, learn
+from lib.learning.classes import ADJUSTMENT_CHOICES, Learned, learn
 from lib.learning.examples import Example
 from lib.learning.mark_codes import listed
 from lib.learning.marks import Marks
 from lib.model.palette import DEFAULT_UNIT
 from lib.model.picture import ImageError
 from lib.palettes import save_palette
+from lib.projects.archive import read_project
 from lib.reading.series import on_one_scale
 
 
@@ -27,7 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="IMAGE MARKS",
         type=Path,
         nargs="+",
-        help="each image, then its marks: a number or a color for each class, and 0 for unmarked",
+        help="each image, then its marks: a number or a color for each class, and 0 for unmarked; "
+        "or one project that the app saved",
     )
     add("--save-palette", type=Path, metavar="JSON", required=True, help="the file to write")
     add("--names", metavar="A,B", help="of the classes, in order, with commas between them")
@@ -36,32 +39,63 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--adjustment",
         choices=ADJUSTMENT_CHOICES,
-        default="auto",
         help="for each image's light or stain (default: the best on left-out images)",
     )
     add("--despeckle", type=int, metavar="PIXELS", help="the speck size (default: from the marks)")
     add("--pixel-size", type=float, metavar="SIZE", help="the side of a pixel, for physical areas")
-    add("--unit", default=DEFAULT_UNIT, help="of the pixel size (default: micrometers)")
+    add("--unit", help="of the pixel size (default: micrometers)")
     add_reading_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> int:
-    if len(options.files) % 2:
-        raise ValueError("Give pairs of files: each image, and then its marks.")
+    is_project = len(options.files) == 1 and options.files[0].suffix.lower() == ".zip"
+    if len(options.files) % 2 and not is_project:
+        raise ValueError("Give pairs of files: each image, and then its marks. Or give a project.")
     if options.save_palette.suffix.lower() != ".json":
         raise ValueError("--save-palette must end in .json, the one format that holds classes.")
     check_outputs([options.save_palette], options.files)
+    (_learn_project if is_project else _learn_pairs)(options)
+    return 0
+
+
+def _learn_pairs(options: argparse.Namespace) -> None:
     marks = Marks(options.files[1::2], options.background, options.classes)
     names = marks.class_names(options.names.split(",") if options.names else None)
-    learned = learn(_examples(options, marks), names, options.adjustment, options.despeckle)
-    palette = replace(learned.palette, pixel_size=options.pixel_size, unit=options.unit)
+    adjustment = options.adjustment or "auto"
+    learned = learn(_examples(options, marks), names, adjustment, options.despeckle)
+    unit = DEFAULT_UNIT if options.unit is None else options.unit
+    palette = replace(learned.palette, pixel_size=options.pixel_size, unit=unit)
     palette = palette.set_background(0) if options.background else palette
-    save_palette(palette, options.save_palette)
+    _finish(options, replace(learned, palette=palette), marks.titles, marks.pixels, marks.ignored)
 
+
+def _learn_project(options: argparse.Namespace) -> None:
+    """An option that is given takes the place of the project's."""
+    for name in "names", "background", "classes", "bands", "plane":
+        if getattr(options, name):
+            raise ValueError(f"--{name} does not go with a project, which says that itself.")
+    names = "adjustment", "scale", "despeckle", "pixel_size", "unit"
+    asked = {name: value for name in names if (value := getattr(options, name)) is not None}
+    with naming(options.files[0]):
+        project = read_project(options.files[0])
+        found = replace(project, learning=replace(project.learning, **asked)).learn()
+    _finish(options, found.learned, list(map(str, found.numbers)), found.pixels, Counter())
+
+
+def _finish(
+    options: argparse.Namespace,
+    learned: Learned,
+    titles: list[str],
+    pixels: list[int],
+    unused: Counter[int],
+) -> None:
+    """Save the classes, and print each one's marks and accuracy."""
+    palette = learned.palette
+    save_palette(palette, options.save_palette)
     rows = [
-        {"class": index + 1, "mark": marks.titles[index], "name": swatch.name}
+        {"class": index + 1, "mark": titles[index], "name": swatch.name}
         | {
-            "pixels": marks.pixels[index],
+            "pixels": pixels[index],
             "dice": dice,
             "area_error_percent": learned.area_errors[index],
         }
@@ -69,7 +103,7 @@ def run(options: argparse.Namespace) -> int:
     ]
     for warning in learned.warnings:
         tell(f"warning: {warning}")
-    ignored = {"mark": listed(marks.ignored), "pixels": marks.ignored.total()}
+    ignored = {"mark": listed(unused), "pixels": unused.total()}
     if options.json:
         choices = {"adjustment": palette.adjustment, "despeckle": palette.despeckle}
         print_json(
@@ -81,18 +115,17 @@ def run(options: argparse.Namespace) -> int:
                 "ignored": ignored,
             }
         )
-        return 0
+        return
     print_table(
         [{key: "too few marks" if v is None else v for key, v in row.items()} for row in rows]
     )
-    if marks.ignored:
+    if unused:
         print_line(f"In no class: {ignored['mark']} ({ignored['pixels']} pixels)")
     print_line(f"Dice is the accuracy on left-out {learned.left_out}, from 0 to 1.")
     print_line("The area error is on the same marks, without its sign.")
     trials = ", ".join(f"{name} {dice:.3f}" for name, dice in learned.trials.items())
     print_line(f"Adjustment: {palette.adjustment}" + (f" (mean Dice: {trials})" if trials else ""))
     print_line(f"Speck size: {palette.despeckle} pixels")
-    return 0
 
 
 def _examples(options: argparse.Namespace, marks: Marks) -> Iterator[Example]:

@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 from lib.learning.classes import ADJUSTMENT_CHOICES, Learned, learn
 from lib.learning.examples import Example
-from lib.learning.strokes import Painting, example_of, marks_left
+from lib.learning.strokes import Painting, marks_left, numbered_marks
 from lib.model.arguments import Scale, check_option
 from lib.model.palette import DEFAULT_UNIT, Palette
 from lib.model.picture import ImageError, Picture, as_picture
@@ -68,6 +71,15 @@ class Learning:
 
 
 @dataclass(frozen=True)
+class LearnedProject:
+    """With each class's number in the marks' PNGs, and its count of marked pixels."""
+
+    learned: Learned
+    numbers: list[int]
+    pixels: list[int]
+
+
+@dataclass(frozen=True)
 class Project:
     """`palette` was on the page when it was saved. Only the app reads `workspace`."""
 
@@ -83,7 +95,7 @@ class Project:
         found = {image.digest: image for image in self.images if not image.is_in_batch}
         return [found[digest] for digest in self.painting.images if digest in found]
 
-    def learn(self) -> Learned:
+    def learn(self) -> LearnedProject:
         """The classes that the app shows for these marks."""
         painting, images, asked = self.painting, self.marked_images, self.learning
         left = set[int]()
@@ -96,13 +108,18 @@ class Project:
                 "use the palette.json in it as it is."
             )
 
+        pixels = np.zeros(len(marks) + 1, np.int64)
+
         def examples() -> Iterator[Example]:
             pictures = on_one_scale(images, ProjectImage.picture, asked.scale)
             for image, picture in zip(images, pictures, strict=True):
                 if isinstance(picture, Exception):
                     raise picture
-                yield example_of(picture, marks, *painting.on(image.digest))
+                numbers = numbered_marks(picture.shape, marks, *painting.on(image.digest))
+                pixels[:] += Image.fromarray(numbers).histogram()[: len(pixels)]
+                yield Example.of(picture, numbers)
 
         learned = learn(examples(), adjustment=asked.adjustment)
         palette = asked.applied_to(painting.applied_to(learned.palette, marks))
-        return replace(learned, palette=palette)
+        numbers = [painting.marks.index(mark) + 1 for mark in marks]
+        return LearnedProject(replace(learned, palette=palette), numbers, pixels[1:].tolist())

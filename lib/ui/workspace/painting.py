@@ -17,17 +17,20 @@ from lib.learning.strokes import (
     marks_left,
 )
 from lib.model.arguments import Scale
-from lib.model.palette import as_color
+from lib.model.palette import Palette, as_color
 from lib.reading.samples import PAINTED_SAMPLE, SAMPLE_STROKES
 from lib.reading.series import on_one_scale
+from lib.ui import unsaved
 from lib.ui.busy import busy
 from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
 from lib.ui.widgets.component import encode, mount
+from lib.ui.widgets.image_list import open_source
 from lib.ui.widgets.picker import Listed, listed_images, open_image
 from lib.ui.widgets.setting import Choice
 from lib.ui.workspace.editor import receipt
 from lib.ui.workspace.history import ALL_IMAGES, History
+from lib.ui.workspace.masks import show_mask_upload
 
 MODE = Choice(
     "classes", "Find the classes", "auto", {"auto": "Automatic", "painted": "Paint examples"}
@@ -60,10 +63,14 @@ class Taught:
 
 def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Taught:
     """Learn from the strokes on every listed image. Only an image with new ones is read again."""
+    _leave_example(history)
+    _start_from_loaded(history)
     painting = history.document.painting
     images = listed_images(painting.images)
     sources = [image.source for image in images if image.source]
     strokes = {source: painting.on(source.digest) for source in sources}
+    for source, (own, mask) in strokes.items():
+        strokes[source] = own, mask if mask and mask.read else None
     left = {mark for source in sources for mark in source.run(marks_left, *strokes[source]).value()}
     marks = tuple(mark for mark in painting.marks if mark in left)
     if len(marks) < 2:
@@ -121,6 +128,13 @@ def describe_learning(taught: Taught, asked: str) -> None:
             "again after a new upload.",
             icon=":material/upload:",
         )
+    if _loaded_classes():
+        st.info(
+            "Your loaded classes are in use under **Automatic**. Their file has no marks, so here "
+            "classes are learned from what you paint. To go on with earlier marks, upload their "
+            "project.",
+            icon=":material/info:",
+        )
     if (learned := taught.learned) is None:
         st.caption("Paint examples of at least two classes. The background is a class too.")
         return
@@ -152,6 +166,12 @@ def describe_trials(taught: Taught) -> None:
 
 
 def show_marked_images(history: History, source: SessionImage, taught: Taught) -> None:
+    painting = history.document.painting
+    show_mask_upload(history, source, tuple(to_hex(_tint(m)) for m in range(MAX_CLASSES + 1)))
+    if any(mask.read is None for mask in painting.masks):
+        st.warning("The server no longer has a mask. Upload it, or the project, again.")
+    if painting.strokes[:1] == _example().strokes[:1] and source.digest != _example().images[0]:
+        st.caption("The example's strokes, which you added to, teach these classes too.")
     if not taught.images:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -182,20 +202,45 @@ def show_marked_images(history: History, source: SessionImage, taught: Taught) -
         )
 
 
+def _example() -> Painting:
+    digest = SessionImage.sample(PAINTED_SAMPLE).digest
+    classes = (PaintedClass(mark, name) for mark, name in enumerate(SAMPLE_STROKES, 1))
+    strokes = (
+        Stroke(digest, mark, stroke[0], stroke[1:])
+        for mark, own in enumerate(SAMPLE_STROKES.values(), 1)
+        for stroke in own
+    )
+    return Painting(tuple(classes), tuple(strokes))
+
+
+def _leave_example(history: History) -> None:
+    """The example ends with its image, unless the user has added marks to it."""
+    painting, example = history.document.painting, _example()
+    is_untouched = painting.strokes == example.strokes and not painting.masks
+    if is_untouched and open_source().digest not in example.images:
+        history.take(replace(history.document, painting=Painting()), is_step=False)
+
+
+def _loaded_classes() -> Palette | None:
+    document = History.saved("segmentation", "segment", open_source().digest).document
+    return document.base.palette if document.base and document.is_loaded else None
+
+
+def _start_from_loaded(history: History) -> None:
+    """A new painting takes the names and colors of loaded classes."""
+    is_new = history.document.painting == Painting() and not history.undone
+    if is_new and (palette := _loaded_classes()):
+        swatches = enumerate(palette.swatches[:MAX_CLASSES], 1)
+        classes = tuple(PaintedClass(mark, own.name, own.color) for mark, own in swatches)
+        history.take(replace(history.document, painting=Painting(classes)), is_step=False)
+
+
 def offer_example(key: str) -> None:
     """Only while nothing is painted, since the example would take its place."""
 
     def open_example() -> None:
-        digest = SessionImage.sample(PAINTED_SAMPLE).digest
-        classes = (PaintedClass(mark, name) for mark, name in enumerate(SAMPLE_STROKES, 1))
-        strokes = (
-            Stroke(digest, mark, stroke[0], stroke[1:])
-            for mark, own in enumerate(SAMPLE_STROKES.values(), 1)
-            for stroke in own
-        )
-        History.saved(key, "segment", ALL_IMAGES).set_painting(
-            Painting(tuple(classes), tuple(strokes))
-        )
+        History.saved(key, "segment", ALL_IMAGES).set_painting(_example())
+        unsaved.note_saved(_example().images)
         st.session_state[MODE.key] = "painted"
         open_image(PAINTED_SAMPLE)
 

@@ -1,6 +1,7 @@
 // The browser's side of tab.py. It outlives the component, which each page mounts anew.
 const MEMORY = "fewhue.memory";
 const LEFT = "fewhue.left";
+const PLACE = "fewhue.place";
 const LONGEST_RELOAD_MS = 60_000;
 const CLOCK_ERROR_MS = 100;
 
@@ -13,18 +14,30 @@ function attempt(action) {
   }
 }
 
+// A reload keeps the address and the length of the history, and a visit from another page does not.
+function place() {
+  const { location, history } = attempt(() => top.document && top) ?? window;
+  return `${history.length} ${location.href}`;
+}
+
+const isConnected = () =>
+  navigator.onLine && Boolean(document.querySelector("[data-test-connection-state=CONNECTED]"));
+
 // A browser gives a reopened tab its sessionStorage back, and the next person must not find it.
 // So it counts only on a reload, or when this page took the place of the last one directly.
 function recall() {
   const { performance, document } = attempt(() => top.document && top) ?? window;
   const memory = JSON.parse(sessionStorage.getItem(MEMORY) ?? "{}");
   const left = sessionStorage.getItem(LEFT);
-  sessionStorage.removeItem(LEFT);
-  sessionStorage.removeItem(MEMORY);
+  const last = JSON.parse(sessionStorage.getItem(PLACE) ?? "{}");
+  for (const name of [LEFT, PLACE, MEMORY]) sessionStorage.removeItem(name);
   const away = left === null ? NaN : Date.now() - performance.now() - Number(left);
   if (away < CLOCK_ERROR_MS || document.wasDiscarded) return memory;
-  if (performance.getEntriesByType("navigation")[0]?.type !== "reload") return {};
-  if (away > LONGEST_RELOAD_MS) delete memory.secret;
+  const type = performance.getEntriesByType("navigation")[0]?.type;
+  // Chromium calls a reload of its "no connection" page "navigate", and a reopened tab never that.
+  if (type === "navigate" && last.place === place()) return memory;
+  if (type !== "reload") return {};
+  if (away > LONGEST_RELOAD_MS && !last.wasCutOff) delete memory.secret;
   return memory;
 }
 
@@ -53,6 +66,29 @@ function watchHistory() {
   };
 }
 
+// Asks before the page is left with work that no project holds; unsaved.py keeps the records.
+// The server hears of a download without a page run, so the click on it is noted here.
+// Returns a function that gives the record of what is saved.
+function watchUnsaved(tab) {
+  let clicked = {};
+  const work = () => JSON.parse(tab.memory).work ?? {};
+  function saved() {
+    const held = Object.entries(work()).filter(([name, print]) => clicked[name] === print);
+    return { ...JSON.parse(tab.memory).saved, ...Object.fromEntries(held) };
+  }
+  function note(event) {
+    const path = event.composedPath();
+    const isSave = path.some((node) => node.classList?.contains("st-key-save_project"));
+    if (isSave && path.some((node) => node.localName === "button")) clicked = work();
+  }
+  addEventListener("click", note, true);
+  addEventListener("beforeunload", (event) => {
+    const held = saved();
+    if (Object.entries(work()).some(([name, print]) => held[name] !== print)) event.preventDefault();
+  });
+  return saved;
+}
+
 function start() {
   const tab = {
     keep(text) {
@@ -65,9 +101,13 @@ function start() {
   tab.keep(JSON.stringify(remembered));
   if (draft) typeAgain(draft);
   const unsent = watchUploads(tab), typed = watchTyping();
+  const saved = watchUnsaved(tab);
   // What the server has not heard of yet is added at the last moment.
   addEventListener("pagehide", () => {
     const memory = { ...JSON.parse(tab.memory), draft: typed() };
+    memory.saved = saved();
+    const last = { place: place(), wasCutOff: !isConnected() };
+    attempt(() => sessionStorage.setItem(PLACE, JSON.stringify(last)));
     for (const [list, files] of unsent()) memory[`unsent.${list}`] = files;
     attempt(() => sessionStorage.setItem(MEMORY, JSON.stringify(memory)));
     attempt(() => sessionStorage.setItem(LEFT, Date.now()));
