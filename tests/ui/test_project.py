@@ -11,7 +11,7 @@ from lib import learn_project, load_palette
 from lib.learning.strokes import Painting
 from tests.projects.test_archive import FIXTURE, stripes
 from tests.support.app import opened, uploader
-from tests.support.driver import drag, exported, press, see, upload, visit
+from tests.support.driver import downloaded, drag, press, see, upload, visit
 from tests.support.helpers import encoded
 
 
@@ -46,7 +46,7 @@ def test_a_project_opens_from_the_other_page_with_the_classes_that_the_library_l
     app = masked()
     app.number_input(key="segmentation.specks").set_value(7).run()
     data, before = saved(downloads), history(app)
-    assert before.marks == (1, 3)
+    assert before.marks == (1, 2)
     inside = load_palette(zipfile.ZipFile(io.BytesIO(data)).read("palette.json"))
     assert learn_project(io.BytesIO(data)) == inside and inside.despeckle == 7
 
@@ -58,7 +58,8 @@ def test_a_project_opens_from_the_other_page_with_the_classes_that_the_library_l
 def test_a_loaded_palette_and_the_settings_come_back(downloads):
     app = opened("Quantization", stripes(), method="octree")
     give(app, "Palette file", "inks.txt", b"#14305c Navy\n#ffc21a Gold")
-    other = give(opened("Quantization"), "Your image", "work.zip", saved(downloads))
+    data = saved(downloads)
+    other = give(opened("Quantization"), "Your image", "work.zip", data)
     assert [own.name for own in history(other, "quantization").palette.swatches] == ["Navy", "Gold"]
     assert other.session_state["method"] == "octree"
 
@@ -123,7 +124,8 @@ def test_work_outlives_a_reload_without_a_network_and_goes_on_in_another_browser
     see(page, "2 classes in")
     see(page, "300 × 200")
 
-    data = exported(page, "Save project")
+    page.get_by_role("button", name="Export").click()
+    data = downloaded(page, "Save project")
     page.reload()
     assert asked == ["beforeunload"]
     assert len(json.loads(zipfile.ZipFile(io.BytesIO(data)).read("project.json"))["strokes"]) == 2
@@ -137,4 +139,3 @@ def test_work_outlives_a_reload_without_a_network_and_goes_on_in_another_browser
         drag(other, (250, 40), (250, 160))
         see(other, "3 classes in")
         expect(other.get_by_role("button", name="first.png", exact=True)).to_be_visible()
-        other.screenshot(path="/tmp/w/project_shot.png")

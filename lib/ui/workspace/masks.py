@@ -14,7 +14,7 @@ from lib.reading.load import count_pixels
 from lib.ui.busy import busy, in_turn
 from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import SessionImage
-from lib.ui.widgets.thumbnails import show_thumbnails
+from lib.ui.widgets.thumbnails import show_thumbnail
 from lib.ui.widgets.uploads import Upload, arrivals, keep_mask, show_failure, take_uploads
 from lib.ui.workspace.history import History
 
@@ -53,7 +53,7 @@ def show_mask_upload(history: History, source: SessionImage, tints: tuple[str, .
             show_failure(*failures[source.digest])
         if mask and mask.read:
             png = source.run(_thumbnail, mask, tints).value()
-            show_thumbnails("Mask", [(png, "This mask lies under your strokes.")])
+            show_thumbnail(png, "This mask lies under your strokes.")
 
 
 def _take(

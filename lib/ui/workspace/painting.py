@@ -31,6 +31,7 @@ from lib.ui.widgets.setting import Choice
 from lib.ui.workspace.editor import receipt
 from lib.ui.workspace.history import ALL_IMAGES, History
 from lib.ui.workspace.masks import show_mask_upload
+from lib.ui.workspace.project import show_save_project
 
 MODE = Choice(
     "classes", "Find the classes", "auto", {"auto": "Automatic", "painted": "Paint examples"}
@@ -174,6 +175,9 @@ def show_marked_images(history: History, source: SessionImage, taught: Taught) -
         st.caption("The example's strokes, which you added to, teach these classes too.")
     if not taught.images:
         return
+    if not taught.learned:  # There is no Export yet.
+        history.palette = None
+        show_save_project(history)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Marked:", width="content")
         for image in taught.images:

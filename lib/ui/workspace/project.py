@@ -25,6 +25,8 @@ from lib.ui.workspace.history import ALL_IMAGES, Document, History
 
 _TASKS = {"quantization": "quantize", "segmentation": "segment"}  # By each page's key.
 _SETTING = "setting."
+# These widgets only show what is saved elsewhere: the open image, and an image's pixel size.
+_NOT_CONTROLS = settings.SAMPLE.key, "pixel_size", "unit"
 
 
 def show_save_project(history: History) -> None:
@@ -184,7 +186,7 @@ def _checked(image: ProjectImage, project: Project) -> SessionImage:
 
 def _control_keys() -> list[str]:
     keys = (name.removeprefix(_SETTING) for name in tab.names() if name.startswith(_SETTING))
-    return [key for key in keys if key.rpartition(".")[2] != settings.SAMPLE.key]
+    return [key for key in keys if key.rpartition(".")[2] not in _NOT_CONTROLS]
 
 
 def _set_controls(controls: dict[str, Any]) -> None:
