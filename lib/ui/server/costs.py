@@ -79,7 +79,7 @@ def image_cost(pixels: int, file_bytes: int = 0, tiff_bytes: int = 0) -> Cost:
 def tracing_cost(result: Result, ending: str = ".svg") -> Cost:
     """It goes by the length of the borders, so a small grainy photo outweighs a large logo."""
     pixels, sides = result.labels.size, count_sides(result)
-    output = "--films films.pdf" if "films" in ending else f"-o result{ending[-4:]}"
+    output = "--films films.pdf --width 200mm" if "films" in ending else f"-o result{ending[-4:]}"
     return Cost(
         13 * pixels + 560 * sides,
         2.5e-7 * pixels + 3e-5 * sides,
