@@ -55,6 +55,16 @@ def test_a_project_opens_from_the_other_page_with_the_classes_that_the_library_l
     assert after.palette == before.palette
 
 
+def test_a_typed_pixel_size_is_in_the_project_and_comes_back(downloads):
+    def box(app):
+        return next(field for field in app.number_input if field.label == "Side of a pixel")
+
+    box(masked()).set_value(0.5).run()
+    data = saved(downloads)
+    assert learn_project(io.BytesIO(data)).pixel_size == 0.5
+    assert box(give(opened("Home"), "Your image", "work.zip", data)).value == 0.5
+
+
 def test_a_loaded_palette_and_the_settings_come_back(downloads):
     app = opened("Quantization", stripes(), method="octree")
     give(app, "Palette file", "inks.txt", b"#14305c Navy\n#ffc21a Gold")

@@ -25,6 +25,7 @@ from lib.ui.workspace.history import ALL_IMAGES, Document, History
 
 _TASKS = {"quantization": "quantize", "segmentation": "segment"}  # By each page's key.
 _SETTING = "setting."
+_SIZES = "pixel_sizes"  # Among a document's values: a side and a unit, by the image's digest.
 # These widgets only show what is saved elsewhere: the open image, and an image's pixel size.
 _NOT_CONTROLS = settings.SAMPLE.key, "pixel_size", "unit"
 
@@ -50,6 +51,9 @@ def show_save_project(history: History) -> None:
 
     with st.container(key="save_project"):  # tab.js looks for this key.
         download("Save project", "-project.zip", source.run(_nothing), build, width="stretch")
+    uploads = IMAGES.size() + BATCH.size() * _has_room_for_batch()
+    total = uploads + (len(source.read()) if source.is_sample else 0)
+    st.caption(f"The images, marks, settings and palette: about {max(total / 1e6, 0.1):,.1f} MB.")
     if IMAGES.size() > LARGEST_BYTES:
         st.caption(
             f"The images have over {LARGEST_BYTES / 1e6:,.0f} MB, so this server cannot open the "
@@ -167,10 +171,12 @@ def _read_workspace(
 
 def _controls(saved: dict[str, Any]) -> dict[str, Any]:
     """Undo puts these in the session, where a name of the app's own must not be overwritten."""
-    drawn = _control_keys()
-    return {
-        key: value for key, value in saved.items() if key in drawn or key not in st.session_state
-    }
+    taken = set(st.session_state) - set(_control_keys())
+    controls = {key: value for key, value in saved.items() if key not in taken}
+    if _SIZES in saved:
+        sizes = saved[_SIZES].items()
+        controls[_SIZES] = {image: [float(side), str(unit)] for image, (side, unit) in sizes}
+    return controls
 
 
 def _checked(image: ProjectImage, project: Project) -> SessionImage:
