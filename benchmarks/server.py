@@ -17,7 +17,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 ROOT = Path(__file__).parent.parent
 BARE_COMMAND = sys.executable, "-m", "streamlit", "run", "streamlit_app.py"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-_PATIENCE_MS = 180_000
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+PATIENCE_MS = 180_000
 
 
 @dataclass(frozen=True)
@@ -64,5 +65,5 @@ def browsing() -> Iterator[Browser]:
 
 
 def wait_until_drawn(page: Page) -> None:
-    page.wait_for_selector("h1", timeout=_PATIENCE_MS)
-    page.wait_for_selector("[data-test-script-state=notRunning]", timeout=_PATIENCE_MS)
+    page.wait_for_selector("h1", timeout=PATIENCE_MS)
+    page.wait_for_selector("[data-test-script-state=notRunning]", timeout=PATIENCE_MS)

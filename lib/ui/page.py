@@ -13,6 +13,9 @@ from lib.ui.busy import in_turn
 from lib.ui.server.owner import session_owner
 from lib.ui.source import SessionImage
 from lib.ui.text import escaped
+from lib.ui.widgets.actions import order_actions
+from lib.ui.widgets.download import begin_downloads, finish_downloads
+from lib.ui.widgets.setting import take_settings
 
 PAGES = {
     "Home": ("streamlit_app.py", ":material/home:"),
@@ -30,6 +33,8 @@ def open_page(title: str, purpose: str = "") -> None:
     st.set_page_config(tab_title, ":material/palette:", layout="wide")
     st.html(_STYLE)
     session_owner()
+    take_settings()
+    begin_downloads()
     with st.container(key="top_bar", horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name in PAGES:
             label = "Fewhue" if name == "Home" else name
@@ -39,6 +44,7 @@ def open_page(title: str, purpose: str = "") -> None:
         with st.container(key="tab", width="content"):
             if not tab.open_tab(title):
                 st.stop()
+            order_actions()
         st.html(f'<h1>{escape(title)}</h1><p class="unseen">{escape(purpose)}</p>')
         links.read_address(st.container(width="content"))
 
@@ -52,7 +58,7 @@ def link_to(name: str, label: str = "") -> None:
 
 @contextmanager
 def working(*_sources: SessionImage) -> Iterator[None]:
-    """The body of a page: its work on pixels, in its turn, and then its address."""
+    """The body of a page: its work on pixels, in its turn, then its address and its downloads."""
     try:
         with in_turn():
             yield
@@ -61,3 +67,4 @@ def working(*_sources: SessionImage) -> Iterator[None]:
         st.stop()
     links.write_address()
     links.show_link()
+    finish_downloads()

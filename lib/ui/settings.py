@@ -155,9 +155,9 @@ def parse_scale(text: str) -> Scale | None:
     return check_scale(re.split(r"\s*(?:to|[,;:\u2013]|(?<=\d)-)\s*|\s+", text.strip()))
 
 
-def undrawn(_label: str, key: str, **_options: Any) -> Any:
+def undrawn(_label: str, value: Any, **_options: Any) -> Any:
     """In place of a widget, for a setting that other controls move."""
-    return st.session_state[key]
+    return value
 
 
 def count_keys(colors: int | str) -> list[str]:

@@ -61,7 +61,7 @@ def open_tab(title: str) -> bool:
     tab.page = title
     if not is_browser():
         return True
-    script = "".join(map(web_file, ["uploads.js", "draft.js", "tab.js"]))
+    script = "".join(map(web_file, ["uploads.js", "tab.js"]))
     answer = st.components.v2.component("fewhue_tab", js=script)(
         data=encode({"asking": 0 if tab.is_restored else tab.run}),
         key=_COMPONENT,

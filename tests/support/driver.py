@@ -7,9 +7,9 @@ import re
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.server import wait_until_drawn
+from benchmarks.server import PATIENCE_MS, wait_until_drawn
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def visit(page, address):

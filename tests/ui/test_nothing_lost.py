@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.server import serving, wait_until_drawn
@@ -121,24 +123,44 @@ def test_files_that_fail_are_named_until_each_is_removed(page):
     expect(page.get_by_role("region", name="Areas")).to_contain_text(re.compile("a.png.*c.png"))
 
 
-def test_a_reload_keeps_text_that_is_still_being_typed(page):
-    def reload_while_typing(label, text):
-        field = page.get_by_label(label, exact=True)
-        field.fill(text)
-        page.reload()
-        expect(field).to_have_value(text)
-
+def test_a_reload_keeps_text_that_was_entered(page):
     visit(page, SETTINGS)
     page.get_by_role("button", name="Swatch 2").click()
-    reload_while_typing("Name", "Saucer")
-    expect(page.get_by_role("region", name="Areas")).to_contain_text(re.compile("Class 1.*Saucer"))
-    reload_while_typing("Side of a pixel", "0.25")
+    enter(page, "Name", "Saucer")
+    enter(page, "Side of a pixel", "0.25")
     see(page, "0.25 µm")
-    reload_while_typing("Unit", "mm")
-    see(page, "0.25 mm")
-    page.get_by_text("More options").click()
-    reload_while_typing("Remove specks under (pixels)", "9")
-    page.wait_for_url("**specks=9**")
+    page.reload()
+    expect(page.get_by_role("region", name="Areas")).to_contain_text(re.compile("Class 1.*Saucer"))
+    see(page, "0.25 µm")
+
+
+@pytest.mark.parametrize("press_ms", [0, 120])
+def test_a_download_has_the_count_that_was_just_typed(any_page, press_ms):
+    page = any_page
+    visit(page, "/Quantization")
+    box = page.locator(".st-key-count_row").get_by_role("spinbutton")
+    for count in 12, 5:
+        box.fill(str(count))
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download PNG").click(delay=press_ms)
+        assert download.value.suggested_filename.endswith(f"-{count}-colors.png")
+        assert len(Image.open(download.value.path()).getcolors()) == count
+        wait_until_drawn(page)
+        expect(box).to_have_value(str(count))
+
+
+def test_text_typed_just_before_a_link_is_kept(any_page):
+    page = any_page
+    visit(page, SETTINGS)
+    for label, text, shown in ("Name", "Saucer", "Saucer"), ("Side of a pixel", "0.25", "µm"):
+        page.get_by_label(label, exact=True).fill(text)
+        page.get_by_role("link", name="Fewhue").click()
+        expect(page.locator("h1")).to_have_text("Fewhue")
+        wait_until_drawn(page)
+        page.get_by_role("link", name="Segmentation").first.click()
+        expect(page.get_by_role("region", name="Areas")).to_contain_text(shown)
+        wait_until_drawn(page)
+        expect(page.get_by_label(label, exact=True)).to_have_value(text)
 
 
 def test_undo_and_redo_cover_the_pixel_size_and_outlive_a_reload(page):

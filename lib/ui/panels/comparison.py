@@ -18,6 +18,8 @@ from lib.ui.charts.statistics import error_against_count
 from lib.ui.server import TURNSTILE
 from lib.ui.source import Run, SessionImage
 from lib.ui.text import literal
+from lib.ui.widgets.download import File, offer
+from lib.ui.widgets.file_size import size_text
 from lib.ui.widgets.gallery import show_gallery
 from lib.ui.widgets.picker import choose_more_images
 from lib.ui.widgets.setting import Choice, Several
@@ -124,24 +126,14 @@ def show_downloads(sources: SessionImages, colors: int | str, comparison: Compar
         {"image": name} | entry.row() for name, entries in comparison.items() for entry in entries
     ]
     with st.container(horizontal=True):
-        st.download_button(
+        offer(
             "Download report",
-            lambda: _report(sources, colors),
-            "comparison.html",
-            "text/html",
+            File("comparison.html", lambda: _report(sources, colors)),
             help="One file with every method's pictures, tables, charts and settings.",
-            on_click="ignore",
             type="primary",
-            icon=":material/download:",
         )
-        st.download_button(
-            "Download CSV",
-            csv_bytes(rows),
-            "comparison.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        table = csv_bytes(rows)
+        offer("Download CSV", File("comparison.csv", lambda: table, lambda: size_text(len(table))))
 
 
 def _report(sources: SessionImages, colors: int | str) -> bytes:

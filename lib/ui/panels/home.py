@@ -11,7 +11,6 @@ from lib.ui.page import PAGES, link_to, working
 from lib.ui.panels import quantization, segmentation
 from lib.ui.purposes import HOME_PURPOSE, INKS, PALETTE, PURPOSE, PURPOSES
 from lib.ui.text import counted
-from lib.ui.widgets.download import hold_downloads
 from lib.ui.widgets.picker import choose_image, describe_image
 from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workspace import painting
@@ -76,7 +75,6 @@ def show_example() -> None:
                 st.switch_page(PAGES[purpose.page][0])
             export = vector_export if purpose is INKS else picture_export
             show_main_download(workspace, export(workspace))
-            hold_downloads()
 
 
 def _control_values(purpose: str, key: str, chosen: Settings) -> dict[str, Any]:

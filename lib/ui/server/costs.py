@@ -34,7 +34,7 @@ SHARED_BYTES = int(250e6 * HOST_SIZE)  # For all large jobs together, beside a f
 MOST_BYTES = int(330e6 * HOST_SIZE)  # For one job by itself, with the store cleared.
 MOST_SECONDS = 60 * HOST_SIZE
 
-_TRACED_ENDINGS = ".svg", ".pdf"
+TRACED_ENDINGS = ".svg", ".pdf"
 _TRACING_FUNCTION = "_curves_url"
 _BYTES_PER_GRID_POINT = 100
 
@@ -89,7 +89,7 @@ def tracing_cost(result: Result, ending: str = ".svg") -> Cost:
 
 def download_cost(result: Result, ending: str) -> Cost:
     """Of the file whose name ends so, such as "-films.pdf". For vectors it reads every label."""
-    if ending.endswith(_TRACED_ENDINGS):
+    if ending.endswith(TRACED_ENDINGS):
         return tracing_cost(result, ending)
     return image_cost(result.labels.size)
 

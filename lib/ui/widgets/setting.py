@@ -12,11 +12,45 @@ from lib.model.palette import PaletteError, as_color
 from lib.ui import links, tab
 
 
+@dataclass
+class _Shown:
+    """A setting's widget in the browser, and the value that it was last known to hold.
+
+    Each message from a browser repeats what every widget holds, which would undo a change that the
+    server made meanwhile. So the setting has a key apart from its widget's, and takes only a value
+    that is new. When the server changes a setting, a widget with the next serial replaces the old.
+    """
+
+    key: str
+    serial: int = 0
+    value: Any = None
+
+    @property
+    def widget_key(self) -> str:
+        return f"{self.key}~{self.serial}"
+
+    def take(self) -> None:
+        if (value := st.session_state.get(self.widget_key, self.value)) != self.value:
+            st.session_state[self.key] = value
+            self.value = value
+
+
+def _shown() -> dict[str, _Shown]:
+    return st.session_state.setdefault("shown_settings", {})
+
+
+def take_settings() -> None:
+    """Take in what the user changed. Callbacks do it too, but a newer message can cut them off."""
+    for shown in _shown().values():
+        shown.take()
+
+
 @dataclass(frozen=True)
 class Setting:
     """A widget whose value is remembered by the tab, and is part of the link.
 
-    The link calls it by its `key`, less any prefix up to a dot.
+    The link calls it by its `key`, less any prefix up to a dot. `st.session_state[key]` holds
+    the value, and may be set.
     """
 
     key: str
@@ -33,20 +67,28 @@ class Setting:
         return value
 
     def draw(self, widget: Callable[..., Any] | None = None, **style: Any) -> Any:
-        drawn_in, saved = st.session_state.setdefault("drawn_in", {}), f"setting.{self.key}"
-        held = st.session_state.get(self.key, tab.load(saved, self.default))
-        value = self.parse(links.spelled(held))
-        # A widget that has just appeared shows its default unless it is told. One that was there
-        # is not told, which would undo what the user is doing to it.
-        if value != held or drawn_in.get(self.key, -2) < tab.run_number() - 1:
-            st.session_state[self.key] = value
+        shown = _shown().setdefault(self.key, _Shown(self.key))
+        value, on_change = self.value(), style.pop("on_change", None)
+        if shown.widget_key not in st.session_state or shown.value != value:
+            shown.serial, shown.value = shown.serial + 1, value
+
+        def changed(*arguments: Any, **options: Any) -> None:
+            shown.take()
+            if on_change:
+                on_change(*arguments, **options)
+
         usual_widget, arguments = self.widget()
         arguments |= self.starting_at(value)
         value = (widget or usual_widget)(
-            self.label, key=self.key, help=self.help, persist_state="session", **arguments, **style
+            self.label,
+            key=shown.widget_key,
+            help=self.help,
+            on_change=changed,
+            **arguments,
+            **style,
         )
-        drawn_in[self.key] = tab.run_number()
-        tab.save(saved, value)
+        st.session_state[self.key] = shown.value = value
+        tab.save(f"setting.{self.key}", value)
         return value
 
     def value(self) -> Any:
@@ -55,7 +97,7 @@ class Setting:
         return self.parse(links.spelled(held))
 
     def starting_at(self, value: Any) -> dict[str, Any]:
-        """A slow browser may miss the run that told it the value, and send back this default."""
+        """The widget's arguments that make it show `value`."""
         return {"value": value}
 
     def parse(self, text: str) -> Any:

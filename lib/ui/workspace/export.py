@@ -17,7 +17,7 @@ from lib.outlines.borders import why_no_outlines
 from lib.palettes import WRITERS, losses
 from lib.printing.plates import plate_files, why_no_plates
 from lib.ui.text import escaped
-from lib.ui.widgets.download import download, hold_downloads
+from lib.ui.widgets.download import download
 from lib.ui.widgets.still import data_url
 from lib.ui.workspace import pixel_size
 from lib.ui.workspace.printing import Printing
@@ -142,7 +142,6 @@ def _exporting(workspace: Workspace, main: Export) -> Iterator[bool]:
                 help="Otherwise, close levels in soft edges and shadows are merged to save space.",
             )
         show_save_project(workspace.history)
-    hold_downloads()
 
 
 def _alpha_key(workspace: Workspace) -> str:

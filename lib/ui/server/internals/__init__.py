@@ -1,11 +1,13 @@
 """All that leans on Streamlit's private parts: its runtime here, and its markup in the scripts
-and the style sheet beside this file. Check each before requirements.txt allows a newer Streamlit.
+and the style sheet beside this file, and in lib/ui/web/actions. Check each before requirements.txt
+allows a newer Streamlit.
 """
 
 from collections.abc import Callable
 from typing import Any
 from weakref import WeakValueDictionary
 
+from streamlit.delta_generator_singletons import context_dg_stack
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Reader = Callable[[], bytes]
@@ -56,6 +58,11 @@ def claim_upload(file_id: str) -> Reader | None:
 def may_be_back_or_forward() -> bool:
     """False if this run is known to have another cause."""
     return _context().is_history_navigation
+
+
+def is_in_closed_menu() -> bool:
+    """Whether what is drawn now lies in a popover, expander or tab that is known to be closed."""
+    return any(vars(place).get("_open") is False for place in context_dg_stack.get()[-1]._ancestors)
 
 
 def _context() -> Any:

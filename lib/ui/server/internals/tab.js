@@ -97,14 +97,12 @@ function start() {
     },
     tell: () => tab.component.setTriggerValue("memory", tab.memory),
   };
-  const { draft, ...remembered } = attempt(recall) ?? {};
-  tab.keep(JSON.stringify(remembered));
-  if (draft) typeAgain(draft);
-  const unsent = watchUploads(tab), typed = watchTyping();
+  tab.keep(JSON.stringify(attempt(recall) ?? {}));
+  const unsent = watchUploads(tab);
   const saved = watchUnsaved(tab);
   // What the server has not heard of yet is added at the last moment.
   addEventListener("pagehide", () => {
-    const memory = { ...JSON.parse(tab.memory), draft: typed() };
+    const memory = JSON.parse(tab.memory);
     memory.saved = saved();
     const last = { place: place(), wasCutOff: !isConnected() };
     attempt(() => sessionStorage.setItem(PLACE, JSON.stringify(last)));
