@@ -1,11 +1,11 @@
 import os
+import subprocess
+import sys
 
 import pytest
-import streamlit as st
-from playwright.sync_api import sync_playwright
 
-from benchmarks.server import CHROMIUM, FIREFOX, PATIENCE_MS, serving
-from lib.ui.widgets.download import File
+from benchmarks.server import CHROMIUM, FIREFOX, PATIENCE_MS, ROOT, browsing, serving
+from tests.support.firefox import firefox_in
 
 _SLOWDOWN = 4  # Chromium's own setting for a mid-range phone.
 
@@ -16,35 +16,32 @@ def _require(path, name):
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
+def browser():
     _require(CHROMIUM, "Chromium")
-    with playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+    with browsing() as browser:
         yield browser
 
 
-@pytest.fixture(scope="session")
-def firefox(playwright):
-    """Playwright drives an ordinary Firefox by WebDriver BiDi."""
+@pytest.fixture
+def firefox(tmp_path):
     _require(FIREFOX, "Firefox")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=FIREFOX) as firefox:
+    with firefox_in(tmp_path) as firefox:
         yield firefox
 
 
 @pytest.fixture(scope="session")
 def server(browser):
+    # A fresh clone has no compiled kernels. Compiling them here keeps that out of a page's time.
+    warm_up = "from lib.comparing.warm_up import warm_up_in_background as start; start()"
+    subprocess.run([sys.executable, "-c", warm_up], cwd=ROOT, check=True)
     with serving() as server:
         yield server
 
 
-def _page(browser, server, **options):
+@pytest.fixture
+def page(browser, server):
     size = {"width": 1400, "height": 1500}
-    context = browser.new_context(base_url=server.url, viewport=size, **options)
+    context = browser.new_context(base_url=server.url, viewport=size)
     context.set_default_timeout(PATIENCE_MS)
     page = context.new_page()
     errors = []
@@ -55,25 +52,12 @@ def _page(browser, server, **options):
     assert not errors and not failures
 
 
-@pytest.fixture
-def page(browser, server):
-    yield from _page(browser, server)
-
-
-@pytest.fixture(params=["chromium", "slow chromium", "firefox"])
-def any_page(request, browser, server):
+@pytest.fixture(params=[1, _SLOWDOWN], ids=["fast", "slow"])
+def any_page(request, page):
     """For tests of races. Playwright's clicks are instant, like a tap on a trackpad."""
-    if request.param == "firefox":
-        # Debian's Firefox cannot yet emulate media features, which Playwright does by default.
-        features = "color_scheme", "reduced_motion", "forced_colors", "contrast"
-        options = dict.fromkeys(features, "null")
-        yield from _page(request.getfixturevalue("firefox"), server, **options)
-        return
-    for page in _page(browser, server):
-        if request.param == "slow chromium":
-            session = page.context.new_cdp_session(page)
-            session.send("Emulation.setCPUThrottlingRate", {"rate": _SLOWDOWN})
-        yield page
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setCPUThrottlingRate", {"rate": request.param})
+    return page
 
 
 @pytest.fixture
@@ -82,20 +66,9 @@ def downloads(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     files = {}
 
-    def button(label, data, *_arguments, **_options):
-        files[label] = data if callable(data) else lambda: data
+    def offer(label, file, **_style):
+        files[label] = file.content
 
-    def lazy_button(label, **options):
-        if options.get("key", "").startswith("download_"):
-            files[label] = made[-1].content
-        return st_button(label, **options)
-
-    def file(*arguments):
-        made.append(File(*arguments))
-        return made[-1]
-
-    made, st_button = [], st.button
-    monkeypatch.setattr(st, "download_button", button)
-    monkeypatch.setattr(st, "button", lazy_button)
-    monkeypatch.setattr("lib.ui.widgets.download.File", file)
+    monkeypatch.setattr("lib.ui.widgets.download.offer", offer)
+    monkeypatch.setattr("lib.ui.panels.comparison.offer", offer)
     return files

@@ -41,6 +41,7 @@ from lib.writing.png import quick_png
 
 _MOST_ROWS_SHOWN = 400
 
+_OBJECT_ROW_BYTES = 130  # Roughly, for the size on the button.
 _Size = tuple[float | None, str | None]
 
 
@@ -99,6 +100,8 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
                 "-objects.csv",
                 workspace.shown,
                 lambda _: _object_table(measured, palette, size),
+                _OBJECT_ROW_BYTES
+                * sum(len(found.objects.classes) for found in measured.values() if found.objects),
             )
     if sources == [first]:
         return

@@ -1,5 +1,5 @@
 """All that leans on Streamlit's private parts: its runtime here, and its markup in the scripts
-and the style sheet beside this file, and in lib/ui/web/actions. Check each before requirements.txt
+and the style sheet beside this file. Check each before requirements.txt
 allows a newer Streamlit.
 """
 

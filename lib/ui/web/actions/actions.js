@@ -1,13 +1,10 @@
 // Links and buttons act on what was typed before them. See lib/ui/widgets/actions.py.
 
+import { ACTION, ELEMENT, IDLE, SCRIPT_STATE } from "../../server/internals/markup.js";
 import { component } from "../shared/component.js";
 
 const FIELD = "input:not([role=combobox], [type=checkbox], [type=radio], [type=file]), textarea";
-// These are Streamlit's markup, which is private. See lib/ui/server/internals.
-const ACTION = `[data-testid=stPageLink] a,
-  :is([data-testid=stButton], [data-testid=stDownloadButton]) button`;
 const READY_FILE = "[class*=st-key-ready_file_]";
-const IDLE = "[data-test-script-state=notRunning]";
 
 /** @type {HTMLElement | null} The field whose text the server may not have yet. */
 let typedIn = null;
@@ -33,7 +30,7 @@ function actionOf({ target }) {
 
 /** @param {Element} action */
 function nameOf(action) {
-  return action.closest("[data-testid=stElementContainer]")?.className + action.textContent;
+  return action.closest(ELEMENT)?.className + action.textContent;
 }
 
 /** @param {MouseEvent} event */
@@ -99,5 +96,5 @@ addEventListener("popstate", () => {
 new MutationObserver(advance).observe(document.body, {
   subtree: true,
   childList: true,
-  attributeFilter: ["data-test-script-state", "disabled"],
+  attributeFilter: [SCRIPT_STATE, "disabled"],
 });
