@@ -124,7 +124,11 @@ def test_the_app_gives_the_command_and_no_table(tmp_path, monkeypatch):
     name, data = "-it's $(a) slide.svs", path.read_bytes()
     app = AppTest.from_function(page, args=(name, data), default_timeout=60).run()
     assert shlex.split(app.code[0].value)[:4] == ["fewhue", "measure", f"./{name}", "--palette"]
-    assert not (app.exception or app.error or app.get("download_button"))
+    assert not (app.exception or app.error or _downloads(app))
     app.file_uploader[0].set_value([(name, data, "image/tiff")]).run()
     assert "too large to measure here" in app.error[0].value
-    assert not app.get("download_button")
+    assert not _downloads(app)
+
+
+def _downloads(app):
+    return [button for button in app.button if (button.key or "").startswith("download_")]

@@ -60,10 +60,8 @@ class Firefox:
     def tap(self, element):
         """Press and release in one instant, on the element that an expression gives."""
         origin = {"type": "element", "element": {"sharedId": self.wait_for(element)["sharedId"]}}
-        move = {"type": "pointerMove", "x": 0, "y": 0, "origin": origin}
-        self._act(
-            "pointer", [move, *({"type": f"pointer{w}", "button": 0} for w in ("Down", "Up"))]
-        )
+        to = {"type": "pointerMove", "x": 0, "y": 0, "origin": origin}
+        self._act("pointer", [to, *({"type": f"pointer{w}", "button": 0} for w in ("Down", "Up"))])
 
     def type(self, field, text):
         self.tap(field)
@@ -74,21 +72,17 @@ class Firefox:
 @contextmanager
 def firefox_in(folder):
     """Its profile and its downloads go in `folder`."""
-    preferences = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
+    prefs = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
     (profile := folder / "profile").mkdir()
     (profile / "user.js").write_text(
-        "".join(
-            f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items()
-        )
+        "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in prefs.items())
     )
     command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
             note = profile / "WebDriverBiDiServer.json"
-            address = json.loads(eventually(lambda: note.exists() and note.read_text()))
-            with connect(
-                "ws://{ws_host}:{ws_port}/session".format(**address), proxy=None
-            ) as socket:
+            place = json.loads(eventually(lambda: note.exists() and note.read_text()))
+            with connect("ws://{ws_host}:{ws_port}/session".format(**place), proxy=None) as socket:
                 yield Firefox(socket)
         finally:
             process.terminate()
