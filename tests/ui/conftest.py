@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from streamlit.testing.v1.element_tree import WidgetList
 
 from benchmarks.server import CHROMIUM, FIREFOX, PATIENCE_MS, ROOT, browsing, serving
 from tests.support.firefox import firefox_in
@@ -72,3 +73,13 @@ def downloads(monkeypatch, tmp_path):
     monkeypatch.setattr("lib.ui.widgets.download.offer", offer)
     monkeypatch.setattr("lib.ui.panels.comparison.offer", offer)
     return files
+
+
+@pytest.fixture(autouse=True)
+def _widgets_are_found_by_their_settings_keys(monkeypatch):
+    """The key of a setting's widget ends in a serial, which no test should need to know."""
+
+    def find(widgets, key):
+        return {(widget.key or "").partition("~")[0]: widget for widget in widgets}[key]
+
+    monkeypatch.setattr(WidgetList, "__call__", find)

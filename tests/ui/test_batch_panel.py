@@ -21,7 +21,7 @@ def test_a_batch_with_objects_gives_the_commands_tables(downloads):
     Path("c.png").write_bytes(encoded(np.full((40, 40, 3), (0, 255, 255), np.uint8)))
     names = "b.ome.tif", "c.png", "mine.png"
     uploader(app, "Images to measure").set_value([(n, Path(n).read_bytes(), "") for n in names])
-    next(box for box in app.toggle if box.key.startswith("count_objects~")).set_value(True)
+    app.toggle("count_objects").set_value(True)
     app.number_input("least_object").set_value(12)
     app.checkbox("exclude_border").check().run()
     assert not app.exception

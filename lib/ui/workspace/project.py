@@ -49,11 +49,12 @@ def show_save_project(history: History) -> None:
             unsaved.note_saved()
             return data
 
-    with st.container(key="save_project"):  # tab.js looks for this key.
-        download("Save project", "-project.zip", source.run(_nothing), build, width="stretch")
     uploads = IMAGES.size() + BATCH.size() * _has_room_for_batch()
     total = uploads + (len(source.read()) if source.is_sample else 0)
-    st.caption(f"The images, marks, settings and palette: about {max(total / 1e6, 0.1):,.1f} MB.")
+    with st.container(key="save_project"):  # tab.js looks for this key.
+        run = source.run(_nothing)
+        download("Save project", "-project.zip", run, build, about_bytes=total, width="stretch")
+    st.caption("The images, marks, settings and palette.")
     if IMAGES.size() > LARGEST_BYTES:
         st.caption(
             f"The images have over {LARGEST_BYTES / 1e6:,.0f} MB, so this server cannot open the "
