@@ -100,8 +100,7 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
                 "-objects.csv",
                 workspace.shown,
                 lambda _: _object_table(measured, palette, size),
-                _OBJECT_ROW_BYTES
-                * sum(len(found.objects.classes) for found in measured.values() if found.objects),
+                _OBJECT_ROW_BYTES * sum(len(found.objects or ()) for found in measured.values()),
             )
     if sources == [first]:
         return
