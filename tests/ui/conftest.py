@@ -1,11 +1,11 @@
 import os
-import subprocess
-import sys
+import threading
 
 import pytest
 from streamlit.testing.v1.element_tree import WidgetList
 
-from benchmarks.server import CHROMIUM, FIREFOX, PATIENCE_MS, ROOT, browsing, serving
+from benchmarks.server import CHROMIUM, FIREFOX, PATIENCE_MS, browsing, serving
+from lib.comparing.warm_up import warm_up_in_background
 from tests.support.firefox import firefox_in
 
 _SLOWDOWN = 4  # Chromium's own setting for a mid-range phone.
@@ -33,8 +33,10 @@ def firefox(tmp_path):
 @pytest.fixture(scope="session")
 def server(browser):
     # A fresh clone has no compiled kernels. Compiling them here keeps that out of a page's time.
-    warm_up = "from lib.comparing.warm_up import warm_up_in_background as start; start()"
-    subprocess.run([sys.executable, "-c", warm_up], cwd=ROOT, check=True)
+    warm_up_in_background()
+    for thread in threading.enumerate():
+        if thread.name == "fewhue-warm-up":
+            thread.join()
     with serving() as server:
         yield server
 
