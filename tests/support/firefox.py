@@ -72,7 +72,11 @@ class Firefox:
 @contextmanager
 def firefox_in(folder):
     """Its profile and its downloads go in `folder`."""
-    prefs = {"browser.download.folderList": 2, "browser.download.dir": str(folder)}
+    prefs = {
+        "browser.download.alwaysOpenPanel": False,
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(folder),
+    }
     (profile := folder / "profile").mkdir()
     (profile / "user.js").write_text(
         "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in prefs.items())
