@@ -205,7 +205,11 @@ class Painting:
             replace(old, name=new.title, color=new.color or old.color, locked=new.locked)
             for old, new in zip(palette.swatches, map(classes.__getitem__, marks), strict=True)
         )
-        palette = replace(palette, swatches=tuple(swatches))
+        tinted = (
+            replace(swatch, tint=None if mark == number else mark)
+            for number, (swatch, mark) in enumerate(zip(swatches, marks, strict=True), 1)
+        )
+        palette = replace(palette, swatches=tuple(tinted))
         if all(entry.is_background is None for entry in self.classes):
             return palette
         chosen = (place for place, mark in enumerate(marks) if classes[mark].is_background)

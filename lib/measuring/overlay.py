@@ -48,7 +48,8 @@ def overlay(
 
 
 def overlay_colors(result: Result) -> np.ndarray:
-    return class_tints(len(result.palette))
+    swatches = enumerate(result.model.swatches, 1)
+    return _tints()[[(swatch.tint or number) - 1 for number, swatch in swatches]]
 
 
 def class_tints(count: int) -> np.ndarray:

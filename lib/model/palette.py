@@ -73,6 +73,7 @@ class Swatch:
     The two differ once it is recolored, merged or corrected. Refitting spares it if it is `locked`.
     `lab` is a spot color's own definition (D50), which may lie outside sRGB. It is kept for as
     long as `color` is its rendering. A class that `is_background` has no objects and no tint.
+    `tint` is the number of its color in overlays, where that is not its own number.
     """
 
     color: Color
@@ -81,6 +82,7 @@ class Swatch:
     locked: bool = False
     lab: tuple[float, ...] | None = None
     is_background: bool = False
+    tint: int | None = None
 
     def __post_init__(self) -> None:
         color = as_color(self.color)
@@ -94,6 +96,8 @@ class Swatch:
             raise PaletteError(f"A name can have at most {MAX_NAME} characters.")
         # In formats that require a name, a swatch without one is called by its hex code.
         name = "" if name.lower() == to_hex(color) else name
+        if self.tint is not None and self.tint not in range(1, MAX_COLORS + 1):
+            raise PaletteError(f"A tint is a number from 1 to {MAX_COLORS}.")
         lab = None if self.lab is None else _as_lab(self.lab)
         if lab and as_color(from_lab(lab)) != color:
             lab = None

@@ -41,6 +41,7 @@ def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]
         }
         | ({"lab": swatch.lab} if swatch.lab else {})
         | ({"background": True} if swatch.is_background else {})
+        | ({"tint": swatch.tint} if swatch.tint else {})
         for swatch, notation in zip_longest(palette.swatches, notations)
     ]
     return head | {"colors": colors}
@@ -101,6 +102,7 @@ def _swatch(number: int, entry: Any) -> Swatch:
             _field(entry, "locked", bool, False),
             _field(entry, "lab", list, None),
             _field(entry, "background", bool, False),
+            _field(entry, "tint", int, None),
         )
     except PaletteError as error:
         raise PaletteError(f"Color {number}: {error}") from error

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
+from lib import apply_palette, parse_palette
 from lib.learning.strokes import ERASER, Painting, Stroke, draw_marks, marks_left
+from lib.measuring.overlay import class_tints, overlay_colors
+from lib.model import palette_json
 from lib.model.palette import Palette
 from lib.model.picture import Picture
 
@@ -32,3 +35,10 @@ def test_erased_transparent_and_outside_marks_do_not_count():
     picture = Picture(np.zeros((1, 3, 3), np.uint8), np.array([[255, 255, 0]], np.uint8))
     strokes = [Stroke("", x + 1, 1, (x, 0)) for x in range(4)] + [Stroke("", ERASER, 1, (1, 0))]
     assert marks_left(picture, strokes) == {1}
+
+
+def test_a_saved_class_keeps_its_tint_when_an_earlier_one_is_deleted():
+    palette = Painting().add(3).delete(2).applied_to(Palette.of(["#000", "#fff"]), [1, 3])
+    saved = parse_palette(palette_json.write(palette).decode())
+    result = apply_palette(np.zeros((2, 2), np.uint8), saved)
+    assert np.array_equal(overlay_colors(result), class_tints(3)[[0, 2]])

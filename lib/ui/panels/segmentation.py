@@ -8,7 +8,7 @@ import streamlit as st
 
 from lib.color.notation import munsell_notation
 from lib.comparing.warm_up import warm_up_segment
-from lib.measuring.overlay import OVERLAY_OPACITY, class_tints, original
+from lib.measuring.overlay import OVERLAY_OPACITY, original, overlay_colors
 from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.settings import Settings
@@ -161,7 +161,7 @@ def _show_fitted(layout: Layout, source: SessionImage, history: History) -> Clas
     with count_place:
         count = len(workspace.palette) if controls.why_no_fit else clusters
         show_count(settings.CLUSTERS, count, controls.why_no_fit)
-    classes = Classes(workspace, class_tints(len(workspace.palette)))
+    classes = Classes(workspace, overlay_colors(workspace.shown.value()))
     _show_result(layout, classes, style, opacity)
     return classes
 

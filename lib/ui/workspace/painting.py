@@ -16,6 +16,7 @@ from lib.learning.strokes import (
     example_of,
     marks_left,
 )
+from lib.measuring.overlay import class_tints
 from lib.model.arguments import Scale
 from lib.model.palette import Palette, as_color
 from lib.reading.samples import PAINTED_SAMPLE, SAMPLE_STROKES
@@ -45,8 +46,6 @@ ADJUSTMENT = Choice(
     help="Undoes differences in light or stain. With strokes on several images, Fewhue tries each "
     "way, leaving out one image in turn.",
 )
-# A class keeps its tint while its color is learned, so that its strokes do not change color.
-_TINTS = "#ffe119 #ff2fd0 #00d5ff #3cdc3c #ff5030 #5a78ff #ff9f1a #b060ff #00c9a0 #ffb0c8".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -258,4 +257,4 @@ def offer_example(key: str) -> None:
 
 
 def _tint(mark: int) -> tuple[int, int, int]:
-    return as_color(_TINTS[(mark - 1) % len(_TINTS)])
+    return as_color(class_tints(max(mark, 1))[-1])
