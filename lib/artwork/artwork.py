@@ -9,6 +9,7 @@ from lib.artwork.details import with_fine_inks
 from lib.artwork.edges import label_inks
 from lib.artwork.evidence import EDGE, FLAT, PixelClasses
 from lib.artwork.inks import MAX_INKS, find_inks
+from lib.artwork.page import Page
 from lib.artwork.pixel_art import is_pixel_art
 from lib.artwork.refinement import refined
 from lib.artwork.scan import Scan
@@ -42,7 +43,7 @@ class Artwork:
     least_alpha: int
     is_exact: bool = False
     is_photo: bool = False
-    scan: Scan | None = None
+    scan: Scan | Page | None = None
 
     @property
     def palette(self) -> np.ndarray:
@@ -99,6 +100,8 @@ def read_artwork(picture: Picture, counts: ColorCounts, forced: bool = False) ->
     has_blends = len(counts) > MAX_INKS
     if not has_blends and least_step == 1 and is_pixel_art(picture):
         return _exact(picture, counts)
+    if forced and has_blends and (page := Page.of(picture, least_step)):
+        return Verdict(Artwork(_dark_to_light(page.inks), 0, 1, picture.least_alpha, scan=page))
     scan = Scan.of(picture.crop(np.s_[::least_step, ::least_step])) if has_blends else None
     is_flat = scan is not None or has_flat_areas(picture)
     if not forced and not is_flat:

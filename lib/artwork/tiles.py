@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from lib.artwork.page import Page
 from lib.artwork.scan import Scan
 from lib.artwork.ycc import BLOCK
 from lib.model.picture import Picture
@@ -18,7 +19,7 @@ _BLANK_RANGE = 7  # Levels. What is left of a scan's grain spans this much over 
 
 @dataclass(frozen=True, eq=False)
 class Tile(Block):
-    scan: Scan | None = None
+    scan: Scan | Page | None = None
 
     def read(self) -> Picture:
         """The window and its halo, restored if the picture is a scan."""
@@ -33,6 +34,6 @@ class Tile(Block):
         return all((p[0] == p[0, 0]).all() and np.array_equal(p[1:], p[:-1]) for p in planes)
 
 
-def tiles_of(picture: Picture, scan: Scan | None = None) -> list[Tile]:
+def tiles_of(picture: Picture, scan: Scan | Page | None = None) -> list[Tile]:
     windows = product(spans(picture.shape[0], _SIDE), spans(picture.shape[1], _SIDE))
     return [Tile(picture, window, _HALO, scan) for window in windows]

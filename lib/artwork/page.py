@@ -1,0 +1,122 @@
+"""Writing or print on real paper: picture = paper, with its shadows and stains, × pens."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+import skimage
+from PIL import Image
+
+from lib.model.picture import Picture, Window
+
+# Lengths are in pixels of the survey.
+_CELL, _CLOSING = 3, 7  # The paper is mapped in cells, and marks under this many wide are closed.
+_SHARP = 0.2  # Solid ink changes the paper's logarithm by this much in 3 cells. A stain is softer.
+_MOST_SOLID = 0.08  # A picture with a larger share of solid ink is a drawing, and no page.
+_MOST_UNIFORM = 0.3  # So is one in which this share is a single color.
+_LEAST_CONTRAST = 4.0  # Writing is this many times as dark as the paper's grain.
+_BLUR, _REACH = 0.6, 3  # Grain is finer than the first. A stroke's core is within the second.
+_EDGE = 0.4  # A stroke ends at this share of its core's darkness.
+_FAINT, _FIRM = 0.65, 1.4  # Times Otsu's level. A faint stroke is ink if it joins a firm one.
+_SAME_PEN, _LEAST_PEN = np.cos(np.radians(5)), 0.01  # An angle between hues; a share of the ink.
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """A map of the bare `paper`, and (K, 3) uint8 `inks`: the pens, and then the paper's color.
+
+    A pen has one of the unit `hues` however hard it is pressed. Marks that stay near Otsu's
+    `threshold` of darkness are show-through. The page was surveyed at every `step`-th pixel.
+    """
+
+    paper: Image.Image
+    inks: np.ndarray
+    hues: np.ndarray
+    threshold: float
+    step: int
+
+    @classmethod
+    def of(cls, picture: Picture, step: int) -> "Page | None":
+        """None unless the picture is dark strokes on paper."""
+        rgb = picture.rgb[::step, ::step]
+        color = np.median(rgb[::_CELL, ::_CELL], axis=(0, 1))
+        if picture.alpha is not None or (rgb == color).all(axis=2).mean() > _MOST_UNIFORM:
+            return None
+        if (paper := _bare_paper(rgb)) is None:
+            return None
+        absorbed = _absorbed(rgb, paper.resize(rgb.shape[1::-1], Image.Resampling.BILINEAR), 1)
+        darkness = _darkness(absorbed)
+        threshold = float(skimage.filters.threshold_otsu(darkness))
+        is_ink = darkness > _FIRM * threshold
+        if not is_ink.any() or darkness[is_ink].mean() < _LEAST_CONTRAST * np.median(darkness):
+            return None
+        hues, pens = _pens(_hues(absorbed, darkness, 1)[:, is_ink].T, absorbed[:, is_ink].T)
+        color = np.median(paper, axis=(0, 1))
+        inks = np.vstack([color * (1 - pens), color]).round().astype(np.uint8)
+        return cls(paper, inks, hues, threshold, step)
+
+    def restored(self, picture: Picture, window: Window) -> Picture:
+        """A `window` of the picture, redrawn with the pens on clean paper."""
+        rgb = picture.rgb[window]
+        rows, columns = (range(n)[part] for n, part in zip(picture.shape, window, strict=True))
+        corners = np.array([[columns.start, rows.start], [columns.stop, rows.stop]])
+        box = corners * self.paper.size / picture.shape[::-1]
+        paper = self.paper.resize(rgb.shape[1::-1], Image.Resampling.BILINEAR, tuple(box.flat))
+        absorbed = _absorbed(rgb, paper, self.step)
+        darkness = _darkness(absorbed)
+        core = scipy.ndimage.maximum_filter(darkness, 2 * _REACH * self.step + 1)
+        edge = np.maximum(_EDGE * core, _FAINT * self.threshold)
+        coverage = (4 * darkness / edge - 3.5).clip(0, 1)  # A half at the edge, to place it by.
+        strokes, _ = scipy.ndimage.label(coverage > 0, np.ones((3, 3)))
+        marked = np.isin(strokes, strokes[darkness > _FIRM * self.threshold]) & (coverage > 0)
+        pens = (self.hues @ _hues(absorbed, darkness, self.step)[:, marked]).argmax(axis=0)
+        clean = np.full(rgb.shape, self.inks[-1])
+        shares = coverage[marked][:, None]
+        clean[marked] = (shares * self.inks[pens] + (1 - shares) * self.inks[-1]).round()
+        return Picture(clean)
+
+
+def _bare_paper(rgb: np.ndarray) -> Image.Image | None:
+    """A gray closing removes the strokes. What a sharp edge then cuts off is solid ink."""
+    ndimage, size = scipy.ndimage, (_CLOSING, _CLOSING, 1)
+    closed = ndimage.grey_closing(np.asarray(Image.fromarray(rgb).reduce(_CELL)), size)
+    logs = np.log(closed + np.float32(32))  # Grain in the dark must make no edges.
+    is_soft = ndimage.morphological_gradient(logs, (3, 3, 1)).max(axis=2) < _SHARP
+    areas, _ = ndimage.label(is_soft)
+    sizes = np.bincount(areas.ravel())
+    tones = np.array([np.bincount(areas.ravel(), logs[..., c].ravel()) for c in range(3)])
+    tones /= sizes.clip(1)
+    largest = np.bincount(areas[is_soft], minlength=1).argmax()
+    is_covered = ~is_soft | (np.abs(tones - tones[:, [largest]]).max(axis=0) > _SHARP)[areas]
+    if not is_soft.any() or (is_covered & is_soft).mean() > _MOST_SOLID:
+        return None
+    _, nearest = ndimage.distance_transform_edt(is_covered, return_indices=True)
+    return Image.fromarray(ndimage.uniform_filter(closed[tuple(nearest)], (3, 3, 1)))
+
+
+def _absorbed(rgb: np.ndarray, paper: Image.Image, step: int) -> np.ndarray:
+    """(3, H, W): the share of the paper's light that is missing."""
+    ratios = (rgb + np.float32(1)) / (np.asarray(paper) + np.float32(1))
+    planes = np.ascontiguousarray(np.moveaxis(1 - ratios, 2, 0))
+    return scipy.ndimage.gaussian_filter(planes, _BLUR * step, axes=(1, 2)).clip(0, 1)
+
+
+def _darkness(absorbed: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.square(absorbed).mean(axis=0))
+
+
+def _hues(absorbed: np.ndarray, darkness: np.ndarray, step: int) -> np.ndarray:
+    """Summed across a stroke, since JPEG smears its color and a scanner fringes it."""
+    return scipy.ndimage.uniform_filter(absorbed * darkness, 4 * _REACH * step + 1, axes=(1, 2))
+
+
+def _pens(hues: np.ndarray, absorbed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest of the inked pixels' (N, 3) `hues`, and what each absorbs in a firm stroke."""
+    every = len(hues) // 2000 + 1
+    hues, absorbed = hues[::every], absorbed[::every]
+    hues = hues / np.linalg.norm(hues, axis=1, keepdims=True)
+    alike = hues @ hues.T > _SAME_PEN
+    density = alike.sum(axis=1) + np.linspace(0, 0.5, len(hues))  # No two are equal.
+    is_peak = density >= (alike * density).max(axis=1)
+    peaks = np.flatnonzero(is_peak & (density >= min(_LEAST_PEN * len(hues), density.max())))
+    return hues[peaks], np.array([np.quantile(absorbed[alike[i]], 0.75, axis=0) for i in peaks])
