@@ -16,7 +16,7 @@ layout = open_layout()
 with layout.image:
     source = choose_image()
 
-with working(source):
+with working():
     workspace = quantization.show_workspace(layout, source, purpose)
     if purpose is INKS:
         quantization.show_inks(workspace)

@@ -4,6 +4,7 @@ from functools import partial
 
 from lib.ui.page import open_page, working
 from lib.ui.panels import dong_details, ma_details, measuring, segmentation
+from lib.ui.widgets.download import finish_downloads
 from lib.ui.widgets.picker import choose_image
 from lib.ui.widgets.tabs import lazy_tabs
 from lib.ui.workspace.layout import open_layout
@@ -13,7 +14,7 @@ layout = open_layout()
 with layout.image:
     source = choose_image()
 
-with working(source):
+with working(is_last=False):
     classes = segmentation.show_workspace(layout, source)
     if classes:
         segmentation.show_areas(classes)
@@ -32,4 +33,5 @@ with working(source):
         )
 
 if classes:
-    measuring.show_measuring(source, classes)
+    measuring.show_measuring(source, classes)  # Each of its images waits its own turn.
+finish_downloads()

@@ -12,7 +12,7 @@ opening = st.container()
 sources, colors = comparison.choose_settings(first)
 runs = comparison.plan_runs(sources, colors, comparison.choose_methods(sources))
 
-with working(*sources.values()):
+with working():
     results = comparison.run_comparison(runs)
     with opening:
         comparison.show_verdicts(results)

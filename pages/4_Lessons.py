@@ -10,5 +10,5 @@ open_page(
 )
 source = choose_image()
 
-with working(source):
+with working():
     show_lessons(source)

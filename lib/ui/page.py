@@ -11,7 +11,6 @@ from lib.model.picture import ImageError
 from lib.ui import links, tab
 from lib.ui.busy import in_turn
 from lib.ui.server.owner import session_owner
-from lib.ui.source import SessionImage
 from lib.ui.text import escaped
 from lib.ui.widgets.actions import order_actions
 from lib.ui.widgets.download import begin_downloads, finish_downloads
@@ -57,8 +56,11 @@ def link_to(name: str, label: str = "") -> None:
 
 
 @contextmanager
-def working(*_sources: SessionImage) -> Iterator[None]:
-    """The body of a page: its work on pixels, in its turn, then its address and its downloads."""
+def working(is_last: bool = True) -> Iterator[None]:
+    """The body of a page: its work on pixels, in its turn, then its address and its downloads.
+
+    A page that draws more after it must call `finish_downloads` itself.
+    """
     try:
         with in_turn():
             yield
@@ -67,4 +69,5 @@ def working(*_sources: SessionImage) -> Iterator[None]:
         st.stop()
     links.write_address()
     links.show_link()
-    finish_downloads()
+    if is_last:
+        finish_downloads()

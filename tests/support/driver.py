@@ -91,6 +91,9 @@ def press(page, name):
 
 
 def exported(page, label):
+    """A download closes the menu, so the last one must have settled."""
+    expect(page.locator(".st-key-export")).to_be_hidden()
+    wait_until_drawn(page)
     page.get_by_role("button", name="Export").click()
     data = chosen_download(page, label)
     page.keyboard.press("Escape")

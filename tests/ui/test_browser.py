@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from lib import quantize, segment
-from tests.support.driver import chosen_download, downloaded, see, shown, upload, visit
+from tests.support.driver import downloaded, exported, see, shown, upload, visit
 from tests.support.helpers import encoded, photo
 
 
@@ -40,7 +40,7 @@ def test_the_image_and_the_settings_follow_the_user(page):
     see(page, "4 classes in")
     page.get_by_role("button", name="Export").click()
     labels = Image.open(io.BytesIO(downloaded(page, "Labels (PNG)")))
-    assert np.array_equal(Image.open(io.BytesIO(chosen_download(page, "Labels (TIFF)"))), labels)
+    assert np.array_equal(Image.open(io.BytesIO(exported(page, "Labels (TIFF)"))), labels)
     assert np.array_equal(labels, segment(photo()).labels + 1)
     page.get_by_role("link", name="Comparison").click()
     see(page, "Ma's order")

@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pytest
 
+from lib.color.srgb import to_hex
+from lib.measuring.overlay import class_tints
 from lib.quantization.methods import METHODS
 from lib.ui.lessons.menu import LESSONS
 from lib.ui.page import PAGES
@@ -94,7 +96,7 @@ def test_saved_classes_bring_their_scale_and_clipping_is_told():
     assert any("given range, 0 to 4095" in caption.value for caption in app.caption)
     uploader(app, "Images to measure").set_value([tiff(9000)]).run()
     tables = " ".join(element.proto.body for element in app.get("html"))
-    assert re.search('#f0f0f0"></i>[^<]*</span></td><td>8</td>', tables)
+    assert re.search(f'{to_hex(class_tints(2)[1])}"></i>[^<]*</span></td><td>8</td>', tables)
     assert "9000, so some were clipped" in tables
 
 

@@ -64,7 +64,7 @@ def test_from_a_jpeg_logo_to_plates(page):
     assert archive.namelist()[0] == "plate-01-112233-b-Key-b.png"
     inked = ~np.array([Image.open(archive.open(name)) for name in archive.namelist()])
     assert np.array_equal(inked, [found.area(index) for index in range(count)])
-    assert load_palette(chosen_download(page, "Adobe ASE")).swatches[0].name == "<b>Key</b>"
+    assert load_palette(exported(page, "Adobe ASE")).swatches[0].name == "<b>Key</b>"
 
 
 def test_pasted_colors_are_used_and_a_bad_line_is_named(page):
@@ -155,7 +155,7 @@ def test_undo_covers_every_change_and_a_new_image_starts_clean(page):
     enter(page, "Remove specks under (pixels)", "9")
     page.wait_for_url("**specks=9**")
     press(page, "button", "Undo")
-    expect(page.get_by_label("Remove specks under (pixels)", exact=True)).to_have_value("0")
+    expect(page.get_by_label("Remove specks under (pixels)", exact=True).last).to_have_value("0")
     expect(swatches(page)).to_have_count(3)
 
     upload(page, "next.png", encoded(photo()))

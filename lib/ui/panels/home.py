@@ -53,7 +53,7 @@ def show_example() -> None:
     # A sample shows the idea in a few colors. An upload gets as many as it needs.
     is_example = source.is_sample and purpose is PALETTE
     chosen = Settings(purpose.task, _EXAMPLE_COLORS if is_example else "auto", kind=purpose.kind)
-    with working(source):
+    with working():
         history = open_history(panel.KEY, purpose.task, source)
         values = _control_values(name, panel.KEY, chosen)
         if not source.is_sample and not history.document.values:
