@@ -13,11 +13,13 @@ from lib.model.picture import Picture, Window
 _CELL, _CLOSING = 3, 7  # The paper is mapped in cells, and marks under this many wide are closed.
 _SHARP = 0.2  # Solid ink changes the paper's logarithm by this much in 3 cells. A stain is softer.
 _MOST_SOLID = 0.08  # A picture with a larger share of solid ink is a drawing, and no page.
-_MOST_UNIFORM = 0.3  # So is one in which this share is a single color.
+_MOST_LOST = 0.005  # So is one where this share is solid, and yet too pale for a pen.
+_MOST_UNIFORM = 0.12  # So is one with a larger share of both its ground and its ink uniform.
 _LEAST_CONTRAST = 4.0  # Writing is this many times as dark as the paper's grain.
 _BLUR, _REACH = 0.6, 3  # Grain is finer than the first. A stroke's core is within the second.
 _EDGE = 0.4  # A stroke ends at this share of its core's darkness.
 _FAINT, _FIRM = 0.65, 1.4  # Times Otsu's level. A faint stroke is ink if it joins a firm one.
+_WELL_LIT, _FULL = 0.75, 0.95  # The quantiles at which the paper and a pen are given.
 _SAME_PEN, _LEAST_PEN = np.cos(np.radians(5)), 0.01  # An angle between hues; a share of the ink.
 
 
@@ -39,10 +41,8 @@ class Page:
     def of(cls, picture: Picture, step: int) -> "Page | None":
         """None unless the picture is dark strokes on paper."""
         rgb = picture.rgb[::step, ::step]
-        color = np.median(rgb[::_CELL, ::_CELL], axis=(0, 1))
-        if picture.alpha is not None or (rgb == color).all(axis=2).mean() > _MOST_UNIFORM:
-            return None
-        if (paper := _bare_paper(rgb)) is None:
+        paper, is_solid = _bare_paper(rgb)
+        if picture.alpha is not None or is_solid.mean() > _MOST_SOLID:
             return None
         absorbed = _absorbed(rgb, paper.resize(rgb.shape[1::-1], Image.Resampling.BILINEAR), 1)
         darkness = _darkness(absorbed)
@@ -50,8 +50,11 @@ class Page:
         is_ink = darkness > _FIRM * threshold
         if not is_ink.any() or darkness[is_ink].mean() < _LEAST_CONTRAST * np.median(darkness):
             return None
+        is_lost = is_solid & ~is_ink[::_CELL, ::_CELL]
+        if is_lost.mean() > _MOST_LOST or _is_drawn(rgb, is_ink):
+            return None
         hues, pens = _pens(_hues(absorbed, darkness, 1)[:, is_ink].T, absorbed[:, is_ink].T)
-        color = np.median(paper, axis=(0, 1))
+        color = np.quantile(paper, _WELL_LIT, axis=(0, 1))
         inks = np.vstack([color * (1 - pens), color]).round().astype(np.uint8)
         return cls(paper, inks, hues, threshold, step)
 
@@ -76,7 +79,7 @@ class Page:
         return Picture(clean)
 
 
-def _bare_paper(rgb: np.ndarray) -> Image.Image | None:
+def _bare_paper(rgb: np.ndarray) -> tuple[Image.Image, np.ndarray]:
     """A gray closing removes the strokes. What a sharp edge then cuts off is solid ink."""
     ndimage, size = scipy.ndimage, (_CLOSING, _CLOSING, 1)
     closed = ndimage.grey_closing(np.asarray(Image.fromarray(rgb).reduce(_CELL)), size)
@@ -88,10 +91,16 @@ def _bare_paper(rgb: np.ndarray) -> Image.Image | None:
     tones /= sizes.clip(1)
     largest = np.bincount(areas[is_soft], minlength=1).argmax()
     is_covered = ~is_soft | (np.abs(tones - tones[:, [largest]]).max(axis=0) > _SHARP)[areas]
-    if not is_soft.any() or (is_covered & is_soft).mean() > _MOST_SOLID:
-        return None
     _, nearest = ndimage.distance_transform_edt(is_covered, return_indices=True)
-    return Image.fromarray(ndimage.uniform_filter(closed[tuple(nearest)], (3, 3, 1)))
+    paper = ndimage.uniform_filter(closed[tuple(nearest)], (3, 3, 1))
+    return Image.fromarray(paper), is_covered & is_soft
+
+
+def _is_drawn(rgb: np.ndarray, is_ink: np.ndarray) -> bool:
+    """A scanner may clip the paper to one color, but it leaves grain in the ink."""
+    is_ground = (rgb == np.median(rgb[::_CELL, ::_CELL], axis=(0, 1))).all(axis=2)
+    repeats = (rgb == np.roll(rgb, 1, 0)).all(axis=2) | (rgb == np.roll(rgb, 1, 1)).all(axis=2)
+    return bool(min(is_ground.mean(), repeats[is_ink].mean()) > _MOST_UNIFORM)
 
 
 def _absorbed(rgb: np.ndarray, paper: Image.Image, step: int) -> np.ndarray:
@@ -119,4 +128,4 @@ def _pens(hues: np.ndarray, absorbed: np.ndarray) -> tuple[np.ndarray, np.ndarra
     density = alike.sum(axis=1) + np.linspace(0, 0.5, len(hues))  # No two are equal.
     is_peak = density >= (alike * density).max(axis=1)
     peaks = np.flatnonzero(is_peak & (density >= min(_LEAST_PEN * len(hues), density.max())))
-    return hues[peaks], np.array([np.quantile(absorbed[alike[i]], 0.75, axis=0) for i in peaks])
+    return hues[peaks], np.array([np.quantile(absorbed[alike[i]], _FULL, axis=0) for i in peaks])

@@ -47,6 +47,18 @@ def test_solid_ink_on_a_page_is_not_taken_for_paper():
     assert (result.labels[232:348, 482:618] == 2).all()
 
 
+def test_a_pale_solid_ink_is_not_wiped_away_as_show_through():
+    rgb = photographed(writing())
+    rgb[230:350, 480:620] = rgb[230:350, 480:620] * 0.72
+    assert Page.of(Picture(rgb), 1) is None
+
+
+def test_paper_that_is_clipped_to_white_is_a_page_and_a_drawing_is_not():
+    clipped = (photographed(writing())[:, 300:] * 1.4).clip(0, 255).astype(np.uint8)
+    assert len(Page.of(Picture(clipped), 1).inks) == 4
+    assert Page.of(Picture(np.vstack([PAPER, PENS])[writing()].astype(np.uint8)), 1) is None
+
+
 def test_a_saved_palette_gives_the_same_labels():
     rgb = photographed(writing())
     result = quantize(rgb, 2, kind="artwork")
