@@ -28,13 +28,15 @@ class Page:
     """A map of the bare `paper`, and (K, 3) uint8 `inks`: the pens, and then the paper's color.
 
     A pen has one of the unit `hues` however hard it is pressed. Marks that stay near Otsu's
-    `threshold` of darkness are show-through. The page was surveyed at every `step`-th pixel.
+    `threshold` of darkness are show-through. The `strokes` are a mask of every `step`-th pixel,
+    so that a faint line is followed from one window into the next.
     """
 
     paper: Image.Image
     inks: np.ndarray
     hues: np.ndarray
     threshold: float
+    strokes: np.ndarray
     step: int
 
     @classmethod
@@ -56,7 +58,8 @@ class Page:
         hues, pens = _pens(_hues(absorbed, darkness, 1)[:, is_ink].T, absorbed[:, is_ink].T)
         color = np.quantile(paper, _WELL_LIT, axis=(0, 1))
         inks = np.vstack([color * (1 - pens), color]).round().astype(np.uint8)
-        return cls(paper, inks, hues, threshold, step)
+        strokes = _coverage(darkness, threshold, is_ink, 1) > 0
+        return cls(paper, inks, hues, threshold, strokes, step)
 
     def restored(self, picture: Picture, window: Window) -> Picture:
         """A `window` of the picture, redrawn with the pens on clean paper."""
@@ -67,11 +70,9 @@ class Page:
         paper = self.paper.resize(rgb.shape[1::-1], Image.Resampling.BILINEAR, tuple(box.flat))
         absorbed = _absorbed(rgb, paper, self.step)
         darkness = _darkness(absorbed)
-        core = scipy.ndimage.maximum_filter(darkness, 2 * _REACH * self.step + 1)
-        edge = np.maximum(_EDGE * core, _FAINT * self.threshold)
-        coverage = (4 * darkness / edge - 3.5).clip(0, 1)  # A half at the edge, to place it by.
-        strokes, _ = scipy.ndimage.label(coverage > 0, np.ones((3, 3)))
-        marked = np.isin(strokes, strokes[darkness > _FIRM * self.threshold]) & (coverage > 0)
+        seeds = self.strokes[np.ix_(np.array(rows) // self.step, np.array(columns) // self.step)]
+        coverage = _coverage(darkness, self.threshold, seeds, self.step)
+        marked = coverage > 0
         pens = (self.hues @ _hues(absorbed, darkness, self.step)[:, marked]).argmax(axis=0)
         clean = np.full(rgb.shape, self.inks[-1])
         shares = coverage[marked][:, None]
@@ -86,14 +87,18 @@ def _bare_paper(rgb: np.ndarray) -> tuple[Image.Image, np.ndarray]:
     logs = np.log(closed + np.float32(32))  # Grain in the dark must make no edges.
     is_soft = ndimage.morphological_gradient(logs, (3, 3, 1)).max(axis=2) < _SHARP
     areas, _ = ndimage.label(is_soft)
-    sizes = np.bincount(areas.ravel())
-    tones = np.array([np.bincount(areas.ravel(), logs[..., c].ravel()) for c in range(3)])
-    tones /= sizes.clip(1)
-    largest = np.bincount(areas[is_soft], minlength=1).argmax()
-    is_covered = ~is_soft | (np.abs(tones - tones[:, [largest]]).max(axis=0) > _SHARP)[areas]
-    _, nearest = ndimage.distance_transform_edt(is_covered, return_indices=True)
-    paper = ndimage.uniform_filter(closed[tuple(nearest)], (3, 3, 1))
-    return Image.fromarray(paper), is_covered & is_soft
+    is_largest = areas == np.bincount(areas[is_soft], minlength=1).argmax()
+    # An area that a fold cuts off is paper too: it has the tone of the paper beside it.
+    gaps = np.abs(logs - _spread(logs, is_largest)).max(axis=2)
+    tones = np.bincount(areas.ravel(), gaps.ravel()) / np.bincount(areas.ravel()).clip(1)
+    is_solid = is_soft & (tones > _SHARP)[areas]
+    paper = ndimage.uniform_filter(_spread(closed, is_soft & ~is_solid), (3, 3, 1))
+    return Image.fromarray(paper), is_solid
+
+
+def _spread(cells: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Each cell takes the value of the nearest that is `known`."""
+    return cells[tuple(scipy.ndimage.distance_transform_edt(~known, return_indices=True)[1])]
 
 
 def _is_drawn(rgb: np.ndarray, is_ink: np.ndarray) -> bool:
@@ -112,6 +117,14 @@ def _absorbed(rgb: np.ndarray, paper: Image.Image, step: int) -> np.ndarray:
 
 def _darkness(absorbed: np.ndarray) -> np.ndarray:
     return np.sqrt(np.square(absorbed).mean(axis=0))
+
+
+def _coverage(darkness: np.ndarray, threshold: float, seeds: np.ndarray, step: int) -> np.ndarray:
+    """From 0 to 1, and a half at the edge, for the strokes that are firm or hold a seed."""
+    core = scipy.ndimage.maximum_filter(darkness, 2 * _REACH * step + 1)
+    coverage = (4 * darkness / np.maximum(_EDGE * core, _FAINT * threshold) - 3.5).clip(0, 1)
+    strokes, _ = scipy.ndimage.label(coverage > 0, np.ones((3, 3)))
+    return coverage * np.isin(strokes, strokes[seeds | (darkness > _FIRM * threshold)])
 
 
 def _hues(absorbed: np.ndarray, darkness: np.ndarray, step: int) -> np.ndarray:

@@ -59,6 +59,14 @@ def test_paper_that_is_clipped_to_white_is_a_page_and_a_drawing_is_not():
     assert Page.of(Picture(np.vstack([PAPER, PENS])[writing()].astype(np.uint8)), 1) is None
 
 
+def test_a_faint_line_that_joins_a_stroke_runs_on_through_every_tile():
+    pens = writing((400, 1500))
+    pens[:, 300:] = 0
+    rgb = photographed(pens)
+    rgb[138:143, 100:] = rgb[138:143, 100:] * 0.68
+    assert (quantize(rgb, 2, kind="artwork").labels[140, 700:] == 0).all()
+
+
 def test_a_saved_palette_gives_the_same_labels():
     rgb = photographed(writing())
     result = quantize(rgb, 2, kind="artwork")
