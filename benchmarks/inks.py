@@ -2,6 +2,7 @@
 
 The folder holds flat SVGs, and an inks.json with the colors of each. An answer is right when the
 count is, and each ink is within 2 CIEDE2000. On tinted paper only the count is judged.
+A folder of PNGs holds logos as they were found, and its inks.json the fewest and the most inks.
 """
 
 import argparse
@@ -99,15 +100,25 @@ def fault(found: np.ndarray, inks: np.ndarray, is_tinted: bool) -> str | None:
     return None if is_tinted or worst <= _MOST_ERROR else f"off by {worst:.1f}"
 
 
-def report(row: str, logos: list[tuple[Path, np.ndarray]]) -> None:
+def report(row: str, logos: list[tuple[Path, np.ndarray]], kind: str) -> None:
     name, failures = row.removeprefix("given-"), []
     for svg, inks in logos:
         colors = "auto" if name == row else len(inks)
-        found = quantize(load_image(file_of(svg, name)), colors, "perceptual").palette
+        found = quantize(load_image(file_of(svg, name)), colors, "perceptual", kind=kind).palette
         if why := fault(np.asarray(found), inks, COPIES[name].is_tinted):
             failures.append(f"{svg.stem} ({why})")
     right = len(logos) - len(failures)
     print(f"{row}: {right / len(logos):.1%} ({right}/{len(logos)})", *failures, sep="\n  ")
+
+
+def report_found(folder: Path) -> None:
+    listed, failures = json.loads((folder / "inks.json").read_text()), []
+    for name, (fewest, most) in listed.items():
+        count = len(quantize(load_image(folder / f"{name}.png"), kind="artwork").palette)
+        if not fewest <= count <= most:
+            failures.append(f"{name} ({count} for {fewest} to {most})")
+    right = len(listed) - len(failures)
+    print(f"as found: {right / len(listed):.1%} ({right}/{len(listed)})", *failures, sep="\n  ")
 
 
 def main() -> None:
@@ -116,10 +127,14 @@ def main() -> None:
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--every", type=int, default=1, help="take every n-th logo")
     parser.add_argument("--first", type=int, default=0, help="start at this logo, from 0")
+    parser.add_argument("--kind", choices=("auto", "artwork"), default="auto")
     options = parser.parse_args()
+    if not any(options.folder.glob("*.svg")):
+        report_found(options.folder)
+        return
     logos = list(true_inks(options.folder).items())[options.first :: options.every]
     for row in options.rows:
-        report(row, logos)
+        report(row, logos, options.kind)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The artwork rule from end to end: a picture's inks, and each pixel's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from lib.artwork.page import Page
 from lib.artwork.pixel_art import is_pixel_art
 from lib.artwork.refinement import refined
 from lib.artwork.scan import Scan
+from lib.artwork.shading import join_shades
 from lib.artwork.tiles import Tile, tiles_of
 from lib.artwork.verdict import has_flat_areas, is_continuous_tone, is_explained
 from lib.artwork.ycc import BLOCK, PURE_SLACK, YccImage, to_ycc
@@ -34,7 +35,8 @@ class Artwork:
 
     It `is_exact` when the picture has no other colors at all. It `is_photo` when it was forced
     to be artwork, and has no edges between inks to trace. Either way a pixel takes the nearest ink.
-    A picture with a `scan` is restored before its pixels are read.
+    A picture with a `scan` is restored before its pixels are read. Its edges are sharp at every
+    `step`-th pixel. With `owners`, the inks are shades, each printed in the one at that index.
     """
 
     inks: np.ndarray
@@ -44,6 +46,8 @@ class Artwork:
     is_exact: bool = False
     is_photo: bool = False
     scan: Scan | Page | None = None
+    step: int = 1
+    owners: tuple[int, ...] = ()
 
     @property
     def palette(self) -> np.ndarray:
@@ -52,7 +56,19 @@ class Artwork:
         for end, pure in ((0, 0), (-1, 255)) if self.noise else ():
             if np.abs(palette[end].astype(int) - pure).max() <= PURE_SLACK:
                 palette[end] = pure
-        return palette
+        return palette[list(self.owners)] if self.owners else palette
+
+    @property
+    def may_have_shades(self) -> bool:
+        """Pixel art and a photo keep their colors, and a page's pens are already told apart."""
+        return not (self.is_exact or self.is_photo or isinstance(self.scan, Page))
+
+    def joined(self, picture: Picture, labels: np.ndarray, solid: np.ndarray | None) -> "Artwork":
+        """With one ink for each gradient and none for a fringe, given what `label` gave."""
+        labels = labels if solid is None else np.where(solid, labels, len(self.inks))
+        window = np.s_[:: self.step, :: self.step]
+        owners = join_shades(picture.crop(window), labels[window], self.inks)
+        return replace(self, owners=tuple(owners.tolist()))
 
     def restored(self, picture: Picture) -> np.ndarray:
         """(H, W, 3) uint8 in the inks' own colors: a scan evenly lit and without its grain."""
@@ -136,7 +152,7 @@ def read_artwork(picture: Picture, counts: ColorCounts, forced: bool = False) ->
     if step == 1 and not (is_photo or scan):
         inks = refined(sample.rgb, classes, inks)
     inks = _dark_to_light(inks)
-    return Verdict(Artwork(inks, noise, slack, picture.least_alpha, is_photo=is_photo, scan=scan))
+    return Verdict(Artwork(inks, noise, slack, picture.least_alpha, False, is_photo, scan, step))
 
 
 def _exact(picture: Picture, counts: ColorCounts) -> Verdict:

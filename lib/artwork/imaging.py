@@ -57,11 +57,6 @@ class InkFit:
     misfits: np.ndarray
 
     @property
-    def areas(self) -> np.ndarray:
-        """(K,) how many cells each ink covers."""
-        return self.coverage.sum(axis=0)
-
-    @property
     def cost(self) -> float:
         return float(OUTLIER**2 * np.log1p(self.misfits / OUTLIER**2).sum())
 

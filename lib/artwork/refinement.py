@@ -1,4 +1,4 @@
-"""Correcting, adding and dropping inks, by how well the picture can be redrawn from them."""
+"""Correcting and adding inks, by how well the picture can be redrawn from them."""
 
 import numpy as np
 
@@ -25,7 +25,6 @@ _PRICE, _COST_SHARE = 30, 0.04
 _LEAST_GAP = 7  # Levels. JPEG's rounding moves whole blocks of one ink almost this far.
 _CHROMA_SAY = 0.4  # It moves chroma farther than luma, so chroma counts this much in a gap.
 _BLENDS = np.linspace(0.1, 0.8, 29)[:, None, None]  # A hairline's shares of its ink.
-_SMALL = 20  # Cells. An ink that covers more is not an artifact.
 
 
 def refined(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray) -> np.ndarray:
@@ -50,15 +49,6 @@ def refined(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray) -> np.ndar
         if not _earns_place(more, without=best):
             break
         best = more
-    for _ in range(trials):
-        least = int(best.areas.argmin())
-        others = np.delete(best.inks, least, axis=0)
-        if len(others) < 2 or best.areas[least] > _SMALL:
-            break
-        fewer = fit(others)
-        if fewer.cost > best.cost + _PRICE:
-            break
-        best = fewer
     return np.unique(best.inks, axis=0)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from lib.artwork.artwork import Artwork, Verdict, read_artwork
 from lib.clustering.counts import ColorCounts, count_colors
 from lib.clustering.sample import count_sample
+from lib.mapping.silhouette import silhouette
 from lib.mapping.specks import remove_specks
 from lib.model.picture import Picture, as_picture
 from lib.reading.blocks import Block, Source, map_blocks
@@ -59,11 +60,27 @@ class Analysis:
         """Whether the picture is flat artwork, where `kind` may force either answer."""
         if kind == "photo":
             return Verdict(None, "you asked for it")
-        if kind == "artwork" and (unforced := self.verdict("auto")).artwork:
-            return unforced
-        return self.cached(
-            ("verdict", kind), lambda: read_artwork(self.picture, self.counts, kind == "artwork")
+        read = (
+            self._as_inks if kind == "artwork" else lambda: read_artwork(self.picture, self.counts)
         )
+        return self.cached(("verdict", kind), read)
+
+    def _as_inks(self) -> Verdict:
+        verdict = self.verdict("auto")
+        if not verdict.artwork:
+            verdict = read_artwork(self.picture, self.counts, forced=True)
+        artwork = verdict.artwork
+        if artwork is None or not artwork.may_have_shades:
+            return verdict
+        return Verdict(artwork.joined(self.picture, self.ink_labels(artwork), self._silhouette))
+
+    @property
+    def _silhouette(self) -> np.ndarray | None:
+        return self.cached("silhouette", lambda: silhouette(self.picture))
+
+    def solid(self, artwork: Artwork | None) -> np.ndarray | None:
+        """The pixels that are printed and counted; None when every pixel is."""
+        return self._silhouette if artwork and artwork.owners else self.picture.solid()
 
     def ink_labels(self, artwork: Artwork) -> np.ndarray:
         """(H, W) indices into the artwork's inks, with its edges traced."""

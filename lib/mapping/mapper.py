@@ -122,7 +122,8 @@ class Mapper:
             labels *= classified
         elif picture.alpha is not None:
             labels *= picture.alpha > 0
-        return Labeling(labels, picture.solid(), classified, is_traced, perf_counter() - started)
+        solid = analysis.solid(self.artwork(analysis) if is_traced else None)
+        return Labeling(labels, solid, classified, is_traced, perf_counter() - started)
 
     def _by_counts(
         self, analysis: Analysis, color_labels: np.ndarray | None
@@ -152,14 +153,17 @@ class Mapper:
 
     def _trace(self, analysis: Analysis, artwork: Artwork) -> np.ndarray:
         """Trace the image's own inks, which fit its edges, and give each to its nearest swatch."""
-        inks = list(artwork.inks)
-        has_ink = self.palette.nearest(artwork.palette)
+        inks, colors = list(artwork.inks), artwork.palette
+        has_ink = self.palette.nearest(colors)
         for index, swatch in enumerate(self.palette.swatches):
             for center in to_bytes(np.array(swatch.centers)):
                 # A color that the user picked may be an ink that was missed. So may any that would
                 # get no pixels, unless the edges between the other inks have that color too.
                 if swatch.locked:
-                    is_new = np.linalg.norm(np.array(inks, float) - center, axis=1).min() > SAME_INK
+                    gaps = np.linalg.norm(np.array(inks, float) - center, axis=1)
+                    is_new = gaps.min() > SAME_INK
+                    if not is_new and artwork.owners and gaps.argmin() < len(colors):
+                        colors[gaps.argmin()] = center  # A picked shade is parted from its ink.
                 else:
                     is_new = (
                         index not in has_ink and _gap_to_blends(center, artwork.inks) > _NO_BLEND
@@ -167,7 +171,7 @@ class Mapper:
                 if is_new and len(inks) < _MOST_INKS:
                     inks.append(center)
         labels = analysis.ink_labels(replace(artwork, inks=np.array(inks)))
-        colors = np.array([*artwork.palette, *inks[len(artwork.inks) :]])
+        colors = np.array([*colors, *inks[len(artwork.inks) :]])
         return relabel(labels, self.palette.nearest(colors))
 
 

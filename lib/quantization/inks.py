@@ -36,7 +36,8 @@ class Inks:
     def of(cls, analysis: Analysis, artwork: Artwork) -> "Inks":
         """Those that tracing gives any pixels to."""
         labels = analysis.ink_labels(artwork)
-        pixels = count_labels(labels, analysis.picture.solid(), len(artwork.inks))
+        pixels = count_labels(labels, analysis.solid(artwork), len(artwork.inks))
+        pixels = np.bincount(artwork.owners or range(len(pixels)), pixels, len(pixels))
         return cls(artwork.palette[pixels > 0], pixels[pixels > 0], artwork.noise)
 
     @classmethod
