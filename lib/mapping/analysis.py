@@ -72,15 +72,15 @@ class Analysis:
         artwork = verdict.artwork
         if artwork is None or not artwork.may_have_shades:
             return verdict
-        return Verdict(artwork.joined(self.picture, self.ink_labels(artwork), self._silhouette))
+        return Verdict(
+            artwork.joined(self.picture, self.ink_labels(artwork), self.solid("artwork"))
+        )
 
-    @property
-    def _silhouette(self) -> np.ndarray | None:
-        return self.cached("silhouette", lambda: silhouette(self.picture))
-
-    def solid(self, artwork: Artwork | None) -> np.ndarray | None:
+    def solid(self, kind: str | None) -> np.ndarray | None:
         """The pixels that are printed and counted; None when every pixel is."""
-        return self._silhouette if artwork and artwork.owners else self.picture.solid()
+        if kind != "artwork":
+            return self.picture.solid()
+        return self.cached("silhouette", lambda: silhouette(self.picture))
 
     def ink_labels(self, artwork: Artwork) -> np.ndarray:
         """(H, W) indices into the artwork's inks, with its edges traced."""

@@ -122,7 +122,7 @@ class Mapper:
             labels *= classified
         elif picture.alpha is not None:
             labels *= picture.alpha > 0
-        solid = analysis.solid(self.artwork(analysis) if is_traced else None)
+        solid = analysis.solid(self.palette.kind)
         return Labeling(labels, solid, classified, is_traced, perf_counter() - started)
 
     def _by_counts(

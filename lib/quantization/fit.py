@@ -80,7 +80,7 @@ def _inks(analysis: Analysis, artwork: Artwork | None, settings: Settings) -> In
     """A photo that was forced to be artwork has no inks to choose from: a count is fitted to it."""
     if artwork is None or (artwork.is_photo and settings.colors != "auto"):
         return None
-    return Inks.of(analysis, artwork)
+    return Inks.of(analysis, artwork, _kind(settings))
 
 
 def _fit(training: TrainingSet, inks: Inks | None, settings: Settings, why_no_inks: str) -> Fit:

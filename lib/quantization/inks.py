@@ -33,10 +33,10 @@ class Inks:
     noise: float
 
     @classmethod
-    def of(cls, analysis: Analysis, artwork: Artwork) -> "Inks":
+    def of(cls, analysis: Analysis, artwork: Artwork, kind: str) -> "Inks":
         """Those that tracing gives any pixels to."""
         labels = analysis.ink_labels(artwork)
-        pixels = count_labels(labels, analysis.solid(artwork), len(artwork.inks))
+        pixels = count_labels(labels, analysis.solid(kind), len(artwork.inks))
         pixels = np.bincount(artwork.owners or range(len(pixels)), pixels, len(pixels))
         return cls(artwork.palette[pixels > 0], pixels[pixels > 0], artwork.noise)
 
