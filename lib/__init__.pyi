@@ -21,13 +21,17 @@ from .color.munsell import (
 from .color.notation import munsell_notation as munsell_notation
 from .model.palette import Palette as Palette, PaletteError as PaletteError, Swatch as Swatch
 from .model.picture import ImageError as ImageError, Picture as Picture
+from .model.press import Press as Press
 from .model.result import Result as Result
 from .palettes import (
     load_palette as load_palette,
+    load_swatches as load_swatches,
     parse_palette as parse_palette,
     save_palette as save_palette,
 )
+from .printing.checks import check_print as check_print
 from .printing.films import save_films as save_films
+from .printing.matching import match_inks as match_inks
 from .printing.plates import save_plates as save_plates
 from .reading.load import load_image as load_image
 from .writing.save import save_image as save_image, save_labels as save_labels

@@ -58,6 +58,8 @@ def needs_whole(settings: Settings, refits: bool = False) -> str | None:
         return f"--method {settings.method}"
     if refits:
         return "--lock or --refit"
+    if palette and palette.paper is not None:
+        return "a palette that has a paper"
     if palette and palette.kind and Mapper(settings.applied_to(palette)).may_trace:
         return 'a palette that traces artwork. Set "kind": "photo" in its file'
     return None

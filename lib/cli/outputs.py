@@ -72,17 +72,21 @@ def add_output_arguments(parser: argparse.ArgumentParser) -> None:
     printing.add_print_arguments(parser)
 
 
-def check(options: argparse.Namespace) -> None:
-    printing.check(options)
+def extension_of(options: argparse.Namespace) -> str | None:
+    return options.output and options.output.suffix
+
+
+def check(options: argparse.Namespace, palette: Palette | None) -> None:
     if options.output:
         check_image_extension(options.output.suffix)
+    printing.check(options, extension_of(options), palette)
     if options.save_palette:
         writer_for(options.save_palette.suffix)
     if options.labels:
         check_label_extension(options.labels.suffix)
     asked = options.output, options.save_palette, options.labels, options.films
     paths = [path for path in asked if path]
-    inputs = [options.image, *([Path(options.palette)] if options.palette else [])]
+    inputs = [Path(path) for path in (options.image, options.palette, options.match) if path]
     if options.plates:
         check_folder(options.plates)
         # An input that is one of the folder's plates would be replaced with the rest.
@@ -97,25 +101,32 @@ def needing_whole(options: argparse.Namespace) -> str | None:
     for option, path in ("-o", options.output), ("--labels", options.labels):
         if path and path.suffix.lower() not in (".tif", ".tiff"):
             return f"{option} as {path.suffix}. Write a .tif"
-    return next((f"--{name}" for name in ("plates", "films", "paper") if vars(options)[name]), None)
+    names = "plates", "films", "paper", "match", "width", "mirror", "trap", "underbase"
+    return next((f"--{name}" for name in names if vars(options)[name]), None)
 
 
 def deliver(options: argparse.Namespace, result: Result) -> None:
     report("Writing")
-    files, printed = _palette_file(options, result.model), printing.printed(options, result)
+    job = printing.Job.of(options, result, extension_of(options))
+    result, printed = job.result, job.printed
+    files = _palette_file(options, result.model)
     if output := options.output:
         files[output] = result_bytes(printed, output.suffix, options.exact_alpha)
     if options.labels:
         files[options.labels] = label_bytes(result, options.labels.suffix)
     if options.films:
-        files[options.films] = printing.film_bytes(options, printed)
+        files[options.films] = printing.film_bytes(printed)
     if options.plates:
         write_plates(printed, options.plates, files.items())
     else:
         write_files(files.items())
     for note in image_notes(result, output.suffix) if output else ():
         tell(f"note: {note}")
-    _print(options, result.model, summary_of(result))
+    for problem in job.problems or ():
+        mend = problem.merge and " Mend it with --merge {} {}.".format(*np.add(problem.merge, 1))
+        # After a merge, the numbers are no longer those that --merge takes.
+        tell(f"warning: {problem.text}{mend if mend and not options.merge else ''}")
+    _print(options, result.model, job.added_to(summary_of(result)))
 
 
 def deliver_by_strips(options: argparse.Namespace, labeler: Labeler, fit: Fit) -> None:
@@ -147,6 +158,9 @@ def _print(options: argparse.Namespace, palette: Palette, summary: dict[str, Any
         return
     print_line(f"{len(palette)} color{'s' * (len(palette) > 1)}. {summary['reason']}")
     print_table(summary["palette"])
+    if "inks" in summary:
+        paper = f" Color {summary['paper']} is the paper." if "paper" in summary else ""
+        print_line(f"{summary['inks']} ink{'s' * (summary['inks'] != 1)} to print.{paper}")
     if summary["unclassified"]:
         print_line(f"{summary['unclassified']} pixels are unclassified.")
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from lib.cli import editing, outputs, several
+from lib.cli import editing, outputs, printing, several
 from lib.cli.common import add_reading_arguments, colors_argument, read_picture, selection
 from lib.cli.inputs import expanded
 from lib.model.dithers import DITHERS
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=DEFAULT_METHODS["quantize"],
         help="default: %(default)s",
     )
-    add("--kind", choices=KINDS, help="force the rule for artwork or for photos")
+    add("--kind", choices=KINDS, help="default: artwork for an SVG, a PDF or films, and else auto")
     add(
         "--tolerance",
         type=float,
@@ -82,8 +82,10 @@ def run(options: argparse.Namespace) -> int:
     options.image, *others = expanded(options.images)
     if others or options.image.is_dir() or options.into_folder or options.format:
         return several.run(options, settings)
-    outputs.check(options)
     settings = editing.with_shared_options(options, settings)
+    outputs.check(options, settings.palette)
+    if printing.asks_for_inks(options, outputs.extension_of(options)):
+        settings = settings.for_inks()
     asked = selection(options, settings.projection)
     picture = read_picture(options.image, settings.source_scale, asked)
     outputs.deliver(options, editing.reduce_picture(options, settings, picture))

@@ -38,11 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    outputs.check(options)
     if options.palette and options.clusters:
         raise ValueError("--palette sets the classes, so leave out --clusters.")
     settings = Settings("segment", options.clusters or "auto", options.method)
     settings = editing.with_shared_options(options, settings)
+    outputs.check(options, settings.palette)
     path, asked = options.image, selection(options, settings.projection)
     whole = outputs.needing_whole(options) or needs_whole(settings, options.lock or options.refit)
     report(f"Reading {path.name}")

@@ -48,6 +48,9 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
     )
     _check_files(options, list(images.values()), list(targets.values()))
     settings = editing.with_shared_options(options, settings)
+    printing.check(options, extension, settings.palette)
+    if printing.asks_for_inks(options, extension):
+        settings = settings.for_inks()
     count = len(images)
     if options.one_palette and settings.palette is None:
         palette = fit_shared_colors(_readable(images, settings, selection(options)), settings)
@@ -86,7 +89,6 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
 def _check_options(options: argparse.Namespace) -> None:
     if options.plates or options.labels or options.films:
         raise ValueError("--films, --plates and --labels take one image, with no folder for -o.")
-    printing.check(options)
     is_refitted = options.lock or options.refit
     if is_refitted and (options.one_palette or options.save_palette):
         raise ValueError(
@@ -113,7 +115,7 @@ def _check_files(options: argparse.Namespace, images: list[Path], targets: list[
         if (suffix[1:] in EXTENSIONS or suffix in IMAGE_FORMATS) and not folder.is_dir():
             raise ValueError(f"{folder}: -o must name a folder here. --format chooses the format.")
         check_folder(folder)
-    inputs = [*images, *([Path(options.palette)] if options.palette else [])]
+    inputs = [*images, *(Path(path) for path in (options.palette, options.match) if path)]
     check_outputs(paths, inputs, options.force, folder)
 
 
@@ -141,9 +143,15 @@ def _finish(
     asked = selection(options, settings.projection)
     picture = load_image(path, scale=settings.source_scale, **vars(asked))
     result = editing.reduce_picture(options, settings, picture)
-    content, notes = b"", list(picture.notes)
+    job = printing.Job.of(options, result, extension)
+    result, content = job.result, b""
+    notes = [*picture.notes, *(Note(each.code, each.text) for each in job.problems or ())]
     if options.output:
-        content = result_bytes(printing.printed(options, result), extension, options.exact_alpha)
+        content = result_bytes(job.printed, extension, options.exact_alpha)
         notes += image_notes(result, extension)
-    summary = outputs.summary_of(result) if options.json else {"colors": len(result.palette)}
+    summary: dict[str, Any] = {"colors": len(result.palette)}
+    if options.json:
+        summary = job.added_to(outputs.summary_of(result))
+    elif job.differences:
+        summary["largest_difference"] = max(each or 0.0 for each in job.differences)
     return _Finished(content, result.model, notes, summary)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lib.color.srgb import cube, from_linear, mix, to_bytes
+from lib.color.srgb import cube, cube_root, from_linear, mix, to_bytes, to_linear
 
 CMYK_NOTE = "CMYK colors were converted by formula, so they are approximate."
 # Adobe's Lab is relative to D50. This is XYZ over that white to linear sRGB, adapted by Bradford.
@@ -22,6 +22,12 @@ def from_lab(lab: Sequence[float]) -> np.ndarray:
     y = (lab[0] + 16) / 116
     xyz = cube(np.array([y + lab[1] / 500, y, y - lab[2] / 200]))
     return to_bytes(from_linear(mix(_D50_TO_RGB, xyz)))
+
+
+def to_lab(colors: np.ndarray) -> np.ndarray:
+    """(N, 3) Lab, relative to D50, of (N, 3) levels from 0 to 255."""
+    x, y, z = cube_root(mix(np.linalg.inv(_D50_TO_RGB), to_linear(colors.T.astype(np.float64))))
+    return np.stack([116 * y - 16, 500 * (x - y), 200 * (y - z)], axis=1)
 
 
 def from_cmyk(inks: np.ndarray) -> np.ndarray:

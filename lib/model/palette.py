@@ -14,6 +14,7 @@ from lib.model.arguments import Scale, check_option, check_range, check_scale, c
 from lib.model.dithers import DITHERS
 from lib.model.notebook import swatches_html
 from lib.model.notes import Note
+from lib.model.press import Press
 from lib.model.projection import Projection
 
 Color = tuple[int, int, int]
@@ -73,7 +74,8 @@ class Swatch:
     The two differ once it is recolored, merged or corrected. Refitting spares it if it is `locked`.
     `lab` is a spot color's own definition (D50), which may lie outside sRGB. It is kept for as
     long as `color` is its rendering. A class that `is_background` has no objects and no tint.
-    `tint` is the number of its color in overlays, where that is not its own number.
+    `tint` is the number of its color in overlays, where that is not its own number. The swatch
+    that `is_paper` is not printed, whatever color it or the others are given.
     """
 
     color: Color
@@ -83,6 +85,7 @@ class Swatch:
     lab: tuple[float, ...] | None = None
     is_background: bool = False
     tint: int | None = None
+    is_paper: bool = False
 
     def __post_init__(self) -> None:
         color = as_color(self.color)
@@ -142,6 +145,7 @@ class Palette:
         from the centers. `measure` flags an image whose own is much larger.
     projection : the bands that were chosen, and how more than three became three values
     reach : the least and the most that the taught images needed of the adjustment
+    press : the print's width, and how its films are made
 
     Examples
     --------
@@ -166,6 +170,7 @@ class Palette:
     gamut: tuple[Color, ...] = ()
     projection: Projection | None = None
     reach: tuple[float, ...] = ()
+    press: Press = field(default_factory=Press)
 
     def __post_init__(self) -> None:
         vars(self).update(swatches=tuple(self.swatches))
@@ -175,6 +180,8 @@ class Palette:
             raise PaletteError(f"A palette has 1 to {MAX_COLORS} colors, not {len(self.swatches)}.")
         if sum(len(swatch.centers) for swatch in self.swatches) > MAX_CENTERS:
             raise PaletteError(f"A palette has at most {MAX_CENTERS} centers.")
+        if sum(swatch.is_paper for swatch in self.swatches) > 1:
+            raise PaletteError("Only one color can be the paper.")
         try:
             self._check_settings()
         except ValueError as error:
@@ -228,6 +235,10 @@ class Palette:
     def background(self) -> int | None:
         return next((k for k, swatch in enumerate(self.swatches) if swatch.is_background), None)
 
+    @property
+    def paper(self) -> int | None:
+        return next((k for k, swatch in enumerate(self.swatches) if swatch.is_paper), None)
+
     def centers(self) -> tuple[np.ndarray, np.ndarray]:
         """Every (C, 3) center, and the swatch that owns each."""
         centers = np.array([center for swatch in self.swatches for center in swatch.centers])
@@ -274,9 +285,15 @@ class Palette:
 
     def set_background(self, index: int | None) -> "Palette":
         """Make one class the background, or with None, none."""
-        place = None if index is None else self._place(index)
-        swatches = (replace(s, is_background=k == place) for k, s in enumerate(self.swatches))
-        return replace(self, swatches=tuple(swatches))
+        return self._with_role("is_background", index)
+
+    def set_paper(self, index: int | None) -> "Palette":
+        """Make one swatch the paper, which is not printed, or with None, none."""
+        return self._with_role("is_paper", index)
+
+    def set_ink(self, index: int, ink: Swatch) -> "Palette":
+        """The same pixels in another swatch's color, name and Lab value, which are then locked."""
+        return self._with(index, color=ink.color, name=ink.name, lab=ink.lab, locked=True)
 
     def add(self, color: str | Color, name: str = "") -> "Palette":
         """A new, locked swatch at the end."""
@@ -324,6 +341,12 @@ class Palette:
             raise PaletteError(
                 f"The palette has {len(self)} colors, and none at index {index!r}."
             ) from None
+
+    def _with_role(self, role: str, index: int | None) -> "Palette":
+        place = None if index is None else self._place(index)
+        roles: list[dict[str, Any]] = [{role: k == place} for k in range(len(self))]
+        pairs = zip(self.swatches, roles, strict=True)
+        return replace(self, swatches=tuple(replace(old, **new) for old, new in pairs))
 
     def _with(self, index: int, **changes: Any) -> "Palette":
         index, swatches = self._place(index), list(self.swatches)

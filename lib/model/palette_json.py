@@ -9,6 +9,7 @@ from typing import Any
 from lib.color.notation import munsell_notation
 from lib.model.arguments import check_scale
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
+from lib.model.press import Press
 from lib.model.projection import Projection
 
 FORMAT = "fewhue-palette"
@@ -19,6 +20,9 @@ _FIELDS: dict[str, Any] = {"space": str, "kind": str, "scale": list, "max_distan
 _FIELDS |= {"despeckle": int, "dither": str, "strength": _NUMBER, "adjustment": str}
 _FIELDS |= {"pixel_size": _NUMBER, "unit": str, "spread": _NUMBER, "gamut": list}
 _FIELDS |= {"projection": dict, "reach": list}
+_PRESS_FIELDS = dict.fromkeys(("width", "trap", "choke"), str) | dict.fromkeys(
+    ("keep_enclosed", "mirror", "underbase"), bool
+)
 
 
 def write(palette: Palette) -> bytes:
@@ -31,6 +35,8 @@ def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]
     head: dict[str, Any] = {"format": FORMAT, "version": VERSION}
     head |= {name: getattr(palette, name) for name in _FIELDS}
     head["projection"] = palette.projection and asdict(palette.projection)
+    if palette.press != Press():
+        head["print"] = asdict(palette.press)
     colors = [
         {
             "name": swatch.name,
@@ -41,6 +47,7 @@ def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]
         }
         | ({"lab": swatch.lab} if swatch.lab else {})
         | ({"background": True} if swatch.is_background else {})
+        | ({"paper": True} if swatch.is_paper else {})
         | ({"tint": swatch.tint} if swatch.tint else {})
         for swatch, notation in zip_longest(palette.swatches, notations)
     ]
@@ -74,9 +81,18 @@ def from_record(record: dict[str, Any]) -> Palette:
     except ValueError as error:
         raise PaletteError('"scale" must be two numbers, the lower first.') from error
     stated["projection"] = _projection(stated["projection"])
+    stated["press"] = _press(_field(record, "print", dict, {}))
     entries = enumerate(_field(record, "colors", list, []), 1)
     swatches = tuple(_swatch(number, entry) for number, entry in entries)
     return Palette(swatches, **{name: value for name, value in stated.items() if value is not None})
+
+
+def _press(entry: dict[str, Any]) -> Press:
+    try:
+        stated = {name: _field(entry, name, kind, None) for name, kind in _PRESS_FIELDS.items()}
+        return Press().updated(**stated)
+    except ValueError as error:
+        raise PaletteError(f'"print": {error}') from error
 
 
 def _projection(entry: dict[str, Any] | None) -> Projection | None:
@@ -103,6 +119,7 @@ def _swatch(number: int, entry: Any) -> Swatch:
             _field(entry, "lab", list, None),
             _field(entry, "background", bool, False),
             _field(entry, "tint", int, None),
+            _field(entry, "paper", bool, False),
         )
     except PaletteError as error:
         raise PaletteError(f"Color {number}: {error}") from error

@@ -100,6 +100,11 @@ class Settings:
             self, palette=None, dither=None, strength=None, despeckle=None, max_distance=None
         )
 
+    def for_inks(self) -> "Settings":
+        """For an SVG, a PDF or films. They are of inks, unless a kind or a method is named."""
+        is_open = self.kind is None and self.method == DEFAULT_METHODS["quantize"]
+        return replace(self, kind="artwork") if is_open else self
+
     def applied_to(self, palette: Palette) -> Palette:
         """The palette, with what these settings say about mapping in place of its own."""
         changes = self._asked(*_MAPPING_FIELDS)

@@ -11,11 +11,13 @@ from pathlib import Path
 from lib.model import palette_json
 from lib.model.notes import Note
 from lib.model.palette import Palette, PaletteError, PaletteLike
+from lib.model.swatch_book import MAX_SWATCHES, SwatchBook
 from lib.palettes import ase, card, css, editors, gpl, lists, photoshop, png, table
 from lib.writing.atomic import write_files
 
 MAX_BYTES = 2**20
 _MOST_WORDS = 25_000  # About 100 for each of 256 colors. A line's end counts as one.
+_MOST_BOOK_WORDS = 20 * MAX_SWATCHES
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # What Excel saves in Western locales
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")  # No text has these.
 
@@ -47,6 +49,7 @@ _CENTERS_LOST = Note(
     "Only the JSON holds merged, taught or recolored classes. Other formats keep one color for "
     "each, and will sort the pixels differently.",
 )
+_PRINT_LOST = Note("print-lost", "Only the JSON holds the paper and the print's settings.")
 _LAB_LOST = Note("lab-lost", "Only the JSON and the ASE hold the Lab values of spot colors.")
 
 
@@ -66,6 +69,38 @@ def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
     >>> len(load_palette(b"name,hex\\nNavy,#14305c\\nGold,#ffc21a"))
     2
     """
+    return _as_palette(_read_file(file, _MOST_WORDS))
+
+
+def load_swatches(file: str | os.PathLike[str] | bytes) -> SwatchBook:
+    """Read a shop's swatch file of up to 5,000 colors, for `match_inks`.
+
+    Parameters
+    ----------
+    file : path or bytes
+        In any format that `load_palette` reads.
+
+    Returns
+    -------
+    SwatchBook
+        With `swatches`, and `notes` on what was converted.
+
+    Examples
+    --------
+    >>> load_swatches(b"#14305c Navy").swatches[0].name
+    'Navy'
+    """
+    found = _read_file(file, _MOST_BOOK_WORDS)
+    if not 1 <= (count := len(found.swatches)) <= MAX_SWATCHES:
+        raise PaletteError(f"A swatch file has 1 to {MAX_SWATCHES:,} colors, not {count:,}.")
+    return SwatchBook(found.swatches, found.notes)
+
+
+def _as_palette(found: Palette | SwatchBook) -> Palette:
+    return found if isinstance(found, Palette) else Palette(found.swatches, notes=found.notes)
+
+
+def _read_file(file: str | os.PathLike[str] | bytes, most_words: int) -> Palette | SwatchBook:
     if not isinstance(file, str | os.PathLike | bytes):
         raise PaletteError(f"Expected a path or bytes, not {type(file).__name__}.")
     if not isinstance(file, bytes):
@@ -84,7 +119,7 @@ def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
         return photoshop.read_aco(file)
     text = _decoded(file)
     if text is not None and not _CONTROL.search(text):
-        return parse_palette(text)
+        return _read_text(text, most_words)
     if len(file) in photoshop.ACT_SIZES:
         return photoshop.read_act(file)
     raise PaletteError(
@@ -122,15 +157,19 @@ def parse_palette(text: str) -> Palette:
     """
     if not isinstance(text, str):
         raise PaletteError(f"Expected text, not {type(text).__name__}.")
+    return _as_palette(_read_text(text, _MOST_WORDS))
+
+
+def _read_text(text: str, most_words: int) -> Palette | SwatchBook:
     text = text.lstrip("\ufeff")
     # A code fence or a comment must not hide the signature. Lines keep their numbers.
     text = re.sub(r"(?m)^(```\w*(?=\r?$)|//[^\r\n]*)", "", text)
     start = text.lstrip().lower()
     if start.startswith("{") and len(text) <= MAX_BYTES:
         return palette_json.read(text)
-    if len(text) > MAX_BYTES or len(re.findall(r"[^\s,;|(]+|\r\n?|\n", text)) > _MOST_WORDS:
+    if len(text) > MAX_BYTES or len(re.findall(r"[^\s,;|(]+|\r\n?|\n", text)) > most_words:
         raise PaletteError(
-            f"The text is too long for a palette: the limits are 1 MB and {_MOST_WORDS:,} words."
+            f"The text is too long for a palette: the limits are 1 MB and {most_words:,} words."
         )
     lines = text.splitlines()
     if start.startswith(gpl.SIGNATURE.lower()):
@@ -155,6 +194,8 @@ def losses(palette: Palette, extension: str) -> list[Note]:
         found.append(_CENTERS_LOST)
     if not kind.holds_lab and any(swatch.lab for swatch in palette.swatches):
         found.append(_LAB_LOST)
+    if not kind.holds_centers and palette.paper is not None:
+        found.append(_PRINT_LOST)
     return found + kind.notes(palette)
 
 

@@ -8,6 +8,7 @@ from lib.color.adobe import CMYK_NOTE, from_cmyk
 from lib.color.srgb import to_bytes
 from lib.model.notes import Note
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
+from lib.model.swatch_book import SwatchBook
 
 SIGNATURE = b"ASEF"
 _COLOR_BLOCK, _SPOT_COLOR = 1, 1
@@ -29,7 +30,7 @@ def write(palette: Palette) -> bytes:
     return b"".join(parts)
 
 
-def read(data: bytes) -> Palette:
+def read(data: bytes) -> SwatchBook:
     swatches, notes, start = [], set(), 12
     try:
         for _ in range(struct.unpack_from(">I", data, 8)[0]):
@@ -46,7 +47,7 @@ def read(data: bytes) -> Palette:
         raise PaletteError(
             f"The ASE file is truncated or damaged after {len(swatches)} colors."
         ) from error
-    return Palette(tuple(swatches), notes=tuple(notes))
+    return SwatchBook(tuple(swatches), notes=tuple(notes))
 
 
 def _swatch(model: bytes, values: np.ndarray, name: str) -> Swatch:

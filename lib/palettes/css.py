@@ -4,6 +4,7 @@ import re
 
 from lib.color.notation import munsell_notation
 from lib.model.palette import Palette, PaletteError, Swatch
+from lib.model.swatch_book import SwatchBook
 from lib.palettes.lines import MARKED, marked_color, on_line
 from lib.writing.names import safe_name
 
@@ -23,7 +24,7 @@ def write(palette: Palette) -> bytes:
     return "\n".join([":root {", *lines, "}", ""]).encode()
 
 
-def read(lines: list[str]) -> Palette:
+def read(lines: list[str]) -> SwatchBook:
     # A comment leaves its line breaks, so that messages count lines as an editor does.
     text = re.sub(r"(?s)/\*.*?(\*/|\Z)", lambda c: "\n" * c[0].count("\n"), "\n".join(lines))
     swatches: list[Swatch] = []
@@ -34,4 +35,4 @@ def read(lines: list[str]) -> Palette:
                     raise PaletteError(f"--{name[:40]} is not a hex code or an rgb() color.")
                 is_unnamed = name == f"color-{len(swatches) + 1}"
                 swatches.append(Swatch(marked_color(value.strip()), "" if is_unnamed else name))
-    return Palette(tuple(swatches))
+    return SwatchBook(tuple(swatches))

@@ -3,14 +3,15 @@
 import re
 
 from lib.model.notes import Note
-from lib.model.palette import Palette, PaletteError, Swatch, as_color
+from lib.model.palette import PaletteError, Swatch, as_color
+from lib.model.swatch_book import SwatchBook
 from lib.palettes.lines import from_levels, on_line
 
 JASC_SIGNATURE = "JASC-PAL"
 _ARGB = re.compile(r"(?i)\s*([0-9a-f]{2})([0-9a-f]{6})\s*(;.*)?")
 
 
-def read_jasc(lines: list[str]) -> Palette:
+def read_jasc(lines: list[str]) -> SwatchBook:
     """The signature, a version, the number of colors, and a line for each."""
     rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     swatches = []
@@ -25,7 +26,7 @@ def read_jasc(lines: list[str]) -> Palette:
             raise PaletteError(
                 f"It should count the colors that follow, which are {len(swatches)}."
             )
-    return Palette(tuple(swatches))
+    return SwatchBook(tuple(swatches))
 
 
 def is_paint_net(lines: list[str]) -> bool:
@@ -33,7 +34,7 @@ def is_paint_net(lines: list[str]) -> bool:
     return "".join(lines).lstrip().startswith(";") and any(map(_ARGB.fullmatch, lines))
 
 
-def read_paint_net(lines: list[str]) -> Palette:
+def read_paint_net(lines: list[str]) -> SwatchBook:
     """Repeats are dropped, because the program fills its 96 places with white."""
     opacities, colors = set(), []
     for number, line in enumerate(lines, 1):
@@ -49,4 +50,4 @@ def read_paint_net(lines: list[str]) -> Palette:
         "transparency", "Translucent colors were made opaque, and transparent ones left out."
     )
     swatches = tuple(map(Swatch, dict.fromkeys(colors)))
-    return Palette(swatches, notes=() if opacities == {255} else (note,))
+    return SwatchBook(swatches, notes=() if opacities == {255} else (note,))

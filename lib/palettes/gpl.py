@@ -3,6 +3,7 @@
 import re
 
 from lib.model.palette import Palette, PaletteError
+from lib.model.swatch_book import SwatchBook
 from lib.palettes.lines import from_levels, on_line
 
 SIGNATURE = "GIMP Palette"
@@ -16,7 +17,7 @@ def write(palette: Palette) -> bytes:
     return "\n".join([SIGNATURE, "Name: Fewhue", "#", *rows, ""]).encode()
 
 
-def read(lines: list[str]) -> Palette:
+def read(lines: list[str]) -> SwatchBook:
     swatches, has_alpha = [], False
     for number, line in enumerate(map(str.strip, lines), 1):
         has_alpha |= line == "Channels: RGBA"  # As Aseprite writes it.
@@ -27,4 +28,4 @@ def read(lines: list[str]) -> Palette:
             if len(words) < 3:
                 raise PaletteError("Expected red, green and blue, and then a name.")
             swatches.append(from_levels(words[:3], " ".join(words[3 + has_alpha :])))
-    return Palette(tuple(swatches))
+    return SwatchBook(tuple(swatches))

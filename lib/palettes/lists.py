@@ -3,12 +3,13 @@
 import csv
 import re
 
-from lib.model.palette import Palette, PaletteError, Swatch
+from lib.model.palette import PaletteError, Swatch
+from lib.model.swatch_book import SwatchBook
 from lib.palettes import table
 from lib.palettes.lines import is_comment, on_line, swatches_in
 
 
-def read(lines: list[str]) -> Palette:
+def read(lines: list[str]) -> SwatchBook:
     lines = [re.sub(r"[\u200b\ufeff]", "", line).strip(" \xa0") for line in lines]
     swatches = _as_table(lines)
     if swatches is None:
@@ -16,10 +17,11 @@ def read(lines: list[str]) -> Palette:
     if not swatches:
         first = [f": line {n} is “{line[:60]}”" for n, line in enumerate(lines, 1) if line][:1]
         raise PaletteError(f"No color such as #3c286e was found{''.join(first)}.")
-    palette = Palette(tuple(swatches))
-    if palette.colors.max() == 1 and not re.search(r"(0[01]){3}", "\n".join(lines)):
+    if max(max(swatch.color) for swatch in swatches) == 1 and not re.search(
+        r"(0[01]){3}", "\n".join(lines)
+    ):
         raise PaletteError("No level is above 1. Give red, green and blue from 0 to 255.")
-    return palette
+    return SwatchBook(tuple(swatches))
 
 
 def _as_table(lines: list[str]) -> list[Swatch] | None:

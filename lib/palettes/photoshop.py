@@ -8,7 +8,8 @@ import numpy as np
 from lib.color.adobe import CMYK_NOTE, from_cmyk
 from lib.color.srgb import to_bytes
 from lib.model.notes import Note
-from lib.model.palette import Palette, PaletteError, Swatch, as_color
+from lib.model.palette import PaletteError, Swatch, as_color
+from lib.model.swatch_book import SwatchBook
 
 ACO_SIGNATURES = b"\0\1", b"\0\2"
 ACT_SIZES = 768, 772  # A color table has no signature.
@@ -28,10 +29,10 @@ def is_aco(data: bytes) -> bool:
         return False
 
 
-def read_aco(data: bytes) -> Palette:
+def read_aco(data: bytes) -> SwatchBook:
     records = _records(data)
     notes = (Note("cmyk", CMYK_NOTE),) if any(space == _CMYK for space, _, _ in records) else ()
-    return Palette(tuple(_swatch(*record) for record in records), notes=notes)
+    return SwatchBook(tuple(_swatch(*record) for record in records), notes=notes)
 
 
 def _records(data: bytes) -> list[_Record]:
@@ -76,7 +77,7 @@ def _swatch(space: int, values: bytes, name: str) -> Swatch:
     return Swatch(as_color(rgb), name)
 
 
-def read_act(data: bytes) -> Palette:
+def read_act(data: bytes) -> SwatchBook:
     """256 colors, and perhaps how many are in use and which one is transparent."""
     count, transparent = struct.unpack(">HH", data[768:] or b"\0\0\xff\xff")
     if count > 256:
@@ -93,4 +94,4 @@ def read_act(data: bytes) -> Palette:
             f"#{bytes(colors[-1]).hex()} may be only what fills the rest."
         )
         notes.append(Note("filler", text))
-    return Palette(tuple(map(Swatch, colors)), notes=tuple(notes))
+    return SwatchBook(tuple(map(Swatch, colors)), notes=tuple(notes))

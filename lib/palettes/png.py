@@ -6,7 +6,8 @@ import numpy as np
 from PIL import PngImagePlugin
 
 from lib.model.notes import Note
-from lib.model.palette import MAX_COLORS, Palette, PaletteError, Swatch, as_color
+from lib.model.palette import MAX_COLORS, PaletteError, Swatch, as_color
+from lib.model.swatch_book import SwatchBook
 from lib.palettes import card, gpl
 from lib.reading.load import load_image
 
@@ -15,7 +16,7 @@ _MOST_PIXELS = 16_000_000  # A card of 256 colors has 14 million.
 _MOST_CELLS = 2048  # 256 swatches with gaps between them make about 1,100.
 
 
-def read(data: bytes) -> Palette:
+def read(data: bytes) -> SwatchBook:
     try:
         head = PngImagePlugin.PngImageFile(io.BytesIO(data))
     except (OSError, SyntaxError, ValueError) as error:
@@ -45,7 +46,7 @@ def _without_repeats(rows: np.ndarray) -> np.ndarray:
     return rows[np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)]]
 
 
-def _from_cells(cells: np.ndarray) -> Palette:
+def _from_cells(cells: np.ndarray) -> SwatchBook:
     """The colors in reading order. Lettering and soft edges would each add colors of their own."""
     if cells.size > _MOST_CELLS or len(np.unique(cells[cells >= 0])) > MAX_COLORS:
         raise PaletteError(
@@ -59,4 +60,4 @@ def _from_cells(cells: np.ndarray) -> Palette:
         notes = (
             Note("background", f"The background, #{frame[0]:06x}, was taken for a color too."),
         )
-    return Palette(tuple(Swatch(as_color(f"{code:06x}")) for code in codes), notes=notes)
+    return SwatchBook(tuple(Swatch(as_color(f"{code:06x}")) for code in codes), notes=notes)

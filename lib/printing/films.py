@@ -1,96 +1,44 @@
 """Films for screen printing: a PDF with a page for each ink, in solid black and at true size."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from lib.color.srgb import luminance
+from lib.model.press import MM
 from lib.model.result import Result
 from lib.outlines import shapes
 from lib.outlines.trace import trace
+from lib.printing.checks import MOST_FILMS
 from lib.writing.atomic import write_files
-from lib.writing.paper import Paper, without_paper
+from lib.writing.paper import Paper, printed_entries, without_paper
 from lib.writing.pdf import LONGEST_SIDE, Drawing, PdfFile, numbers, path_operators
+from lib.writing.size import bounds, fitted_scale
 
-_POINTS = {"mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72.0, "pt": 1.0}
-_MM = _POINTS["mm"]
-_INCHES = "inch", "inches", '"', "”", "″"
-# A comma before three digits may be a decimal mark or part of 1,200, so it is refused.
-_LENGTH = re.compile(r"(\d+(?:\.\d*|,\d{1,2})?|\.\d+)\s*(\D*)")
-
-_MARGIN = 25 * _MM  # Around the artwork, for the marks and the caption.
-_MARK_OFFSET, _MARK_ARM, _MARK_RADIUS, _MARK_LINE = 12 * _MM, 5 * _MM, 2.5 * _MM, 0.3 * _MM
-_CAPTION_SIZE, _CAPTION_BASELINE = 10.0, 3.5 * _MM
-_NARROWEST_PAGE = 110 * _MM  # A small print's caption needs room too.
-_WIDTHS = 1 * _MM, 5000 * _MM
-_WIDEST_SPREAD = 5 * _MM
+_MARGIN = 25 * MM  # Around the artwork, for the marks and the caption.
+_MARK_OFFSET, _MARK_ARM, _MARK_RADIUS, _MARK_LINE = 12 * MM, 5 * MM, 2.5 * MM, 0.3 * MM
+_CAPTION_SIZE, _CAPTION_BASELINE = 10.0, 3.5 * MM
+_NARROWEST_PAGE = 110 * MM  # A small print's caption needs room too.
 _CIRCLE_HANDLE = 0.5523  # Of the Bézier curve that is nearest to a quarter of a unit circle.
-MOST_FILMS = 32
-DEFAULT_CHOKE = "0.25mm"
-
-
-def parse_length(text: str, what: str) -> float:
-    """In points, from "200mm", "20,5 cm" or "8 in". Only 0 needs no unit."""
-    if found := _LENGTH.fullmatch(str(text).strip().lower()):
-        number, unit = float(found[1].replace(",", ".")), found[2].rstrip(".")
-        if (unit := "in" if unit in _INCHES else unit) in _POINTS or not (number or unit):
-            return number * _POINTS.get(unit, 0)
-    raise ValueError(
-        f"The {what} must be a number and a unit (mm, cm, in or pt), such as "
-        f"{'200mm or 8.5in' if what == 'width' else '0.25mm'}, not “{str(text)[:40]}”."
-    )
-
-
-@dataclass(frozen=True)
-class Press:
-    """How the films are to be made. Lengths are in points. No `choke` means no underbase."""
-
-    width: float
-    mirror: bool = False
-    trap: float = 0.0
-    choke: float | None = None
-
-    @classmethod
-    def of(
-        cls,
-        width: str,
-        mirror: bool = False,
-        trap: str | None = None,
-        underbase: bool = False,
-        choke: str | None = None,
-    ) -> "Press":
-        """From lengths as people type them."""
-        if choke and not underbase:
-            raise ValueError("A choke shrinks the underbase, so ask for an underbase too.")
-        press = cls(
-            parse_length(width, "width"),
-            mirror,
-            parse_length(trap or "0", "trap"),
-            parse_length(choke or DEFAULT_CHOKE, "choke") if underbase else None,
-        )
-        if not _WIDTHS[0] <= press.width <= _WIDTHS[1]:
-            raise ValueError("The width must be from 1 mm to 5,000 mm.")
-        if max(press.trap, press.choke or 0) > _WIDEST_SPREAD:
-            raise ValueError("A trap or a choke can be at most 5 mm. About 0.25 mm is usual.")
-        return press
 
 
 def save_films(
     result: Result,
     path: str | os.PathLike[str],
     *,
-    width: str,
+    width: str | None = None,
     paper: Paper | None = None,
-    keep_enclosed: bool = False,
-    mirror: bool = False,
+    keep_enclosed: bool | None = None,
+    mirror: bool | None = None,
     trap: str | None = None,
-    underbase: bool = False,
+    underbase: bool | None = None,
     choke: str | None = None,
 ) -> None:
     """Write a PDF with a film for each ink: solid black, with registration marks and a caption.
+
+    An option that is left out is as the result's palette has it.
 
     Parameters
     ----------
@@ -121,8 +69,11 @@ def save_films(
     b'%PDF-'
     """
     check_films_extension(Path(path).suffix)
-    press = Press.of(width, mirror, trap, underbase, choke)
-    write_files([(Path(path), films_pdf(without_paper(result, paper, keep_enclosed), press))])
+    result = without_paper(
+        result, paper, keep_enclosed=keep_enclosed, width=width,
+        mirror=mirror, trap=trap, underbase=underbase, choke=choke,
+    )  # fmt: skip
+    write_files([(Path(path), films_pdf(result))])
 
 
 def check_films_extension(extension: str) -> None:
@@ -138,25 +89,24 @@ def why_no_films(result: Result) -> str:
     return ""
 
 
-def films_pdf(result: Result, press: Press) -> bytes:
+def films_pdf(result: Result) -> bytes:
     if why := why_no_films(result):
         raise ValueError(why)
-    outlines, inks = trace(result), np.flatnonzero(result.counts).tolist()
-    if not (whole := outlines.region(*inks)):
-        raise ValueError("Nothing is left to print.")
-    sheet, films = _Sheet.around(whole, press), []
-    if press.choke is not None:
-        films.append(("White underbase", _choked(whole, press.choke / sheet.scale)))
+    outlines, inks, press = trace(result), printed_entries(result), result.model.press
+    whole = outlines.region(*inks)
+    sheet, films = _Sheet.around(whole, result), []
+    if press.underbase:
+        films.append(("White underbase", sheet.choked(whole, press.choke_points)))
     lightness = luminance(result.palette)
     dark_first = sorted(inks, key=lambda entry: lightness[entry])
     for entry in inks:
-        shape = path_operators(outlines.region(entry))
+        shape = sheet.path(outlines.region(entry))
         artwork, rank = [shape, "f"], dark_first.index(entry)
-        if press.trap and rank:
+        if press.trap_points and rank:
             # The ink spreads only where a darker one covers it, so the print looks as it did. The
             # clip includes the ink itself, or its edge would leave a hairline through the spread.
-            clip = path_operators(outlines.region(*dark_first[: rank + 1]))
-            artwork += [clip, "W n", numbers(2 * press.trap / sheet.scale, "w"), shape, "S"]
+            clip = sheet.path(outlines.region(*dark_first[: rank + 1]))
+            artwork += [clip, "W n", numbers(2 * press.trap_points, "w"), shape, "S"]
         films.append((f"{result.model.swatches[entry].hex} {result.names[entry]}".strip(), artwork))
 
     pdf = PdfFile()
@@ -167,46 +117,48 @@ def films_pdf(result: Result, press: Press) -> bytes:
     return pdf.to_bytes()
 
 
-def _choked(shape: shapes.Shape, choke: float) -> Drawing:
-    """A white line along the edge takes the choke off it."""
-    if not choke:
-        return [path_operators(shape), "f"]
-    return ["1 G", numbers(2 * choke, "w"), path_operators(shape), "B"]
-
-
 @dataclass(frozen=True)
 class _Sheet:
     """What all the pages share. `corner` is the print's top left in pixels, the rest in points."""
 
     corner: np.ndarray
-    scale: float
+    scale: np.ndarray
     width: float
     height: float
 
     @classmethod
-    def around(cls, shape: shapes.Shape, press: Press) -> "_Sheet":
-        t = np.linspace(0, 1, 17)[:, None]
-        weights = np.array([1, 3, 3, 1]) * t ** np.arange(4) * (1 - t) ** np.arange(4)[::-1]
-        points = (weights @ np.concatenate([path.segments for path in shape])).reshape(-1, 2)
-        across, down = np.ptp(points, axis=0)
-        scale = press.width / across
-        if max(press.width, down * scale) + 2 * _MARGIN > LONGEST_SIDE:
+    def around(cls, shape: shapes.Shape, result: Result) -> "_Sheet":
+        corner, extent = bounds(shape)
+        scale = fitted_scale(result, extent[0])
+        if max(extent * scale) + 2 * _MARGIN > LONGEST_SIDE:
             raise ValueError("The films would be over 5 m long, which is more than a PDF holds.")
-        return cls(points.min(axis=0), scale, press.width, down * scale)
+        return cls(corner, scale, *(extent * scale))
 
     @property
     def size(self) -> str:
-        return f"{self.width / _MM:.1f} × {self.height / _MM:.1f} mm"
+        return f"{self.width / MM:.1f} × {self.height / MM:.1f} mm"
+
+    def path(self, shape: shapes.Shape) -> str:
+        """In points, so that a trap or a choke is even where pixels are not square."""
+        return path_operators(
+            [path._replace(segments=path.segments * self.scale) for path in shape]
+        )
+
+    def choked(self, shape: shapes.Shape, choke: float) -> Drawing:
+        """A white line along the edge takes the choke off it."""
+        if not choke:
+            return [self.path(shape), "f"]
+        return ["1 G", numbers(2 * choke, "w"), self.path(shape), "B"]
 
     def add_to(self, pdf: PdfFile, artwork: Drawing, caption: str, mirror: bool) -> None:
         page = max(self.width + 2 * _MARGIN, _NARROWEST_PAGE), self.height + 2 * _MARGIN
         left, top, scale = (page[0] - self.width) / 2, _MARGIN + self.height, self.scale
-        origin = left - self.corner[0] * scale, top + self.corner[1] * scale
+        origin = left - self.corner[0] * scale[0], top + self.corner[1] * scale[1]
         indent = _MARK_OFFSET
         drawing = [
             numbers(-1, 0, 0, 1, page[0], 0, "cm") if mirror else "",
             "0 g 0 G q 1 j 1 J",
-            numbers(scale, 0, 0, -scale, *origin, "cm"),
+            numbers(1, 0, 0, -1, *origin, "cm"),
             *artwork,
             "Q",
             *self._marks(left),

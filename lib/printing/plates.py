@@ -46,7 +46,7 @@ def save_plates(
     folder: str | os.PathLike[str],
     *,
     paper: Paper | None = None,
-    keep_enclosed: bool = False,
+    keep_enclosed: bool | None = None,
 ) -> None:
     """Write a 1-bit PNG for each ink, with the ink as black.
 
@@ -72,7 +72,7 @@ def save_plates(
     >>> sorted(path.name for path in Path("plates").glob("*.png"))
     ['plate-01-000000.png', 'plate-02-ffffff.png']
     """
-    write_plates(without_paper(result, paper, keep_enclosed), Path(folder))
+    write_plates(without_paper(result, paper, keep_enclosed=keep_enclosed), Path(folder))
 
 
 def write_plates(result: Result, folder: Path, others: Iterable[tuple[Path, bytes]] = ()) -> None:

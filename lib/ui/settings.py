@@ -134,7 +134,12 @@ GARMENT = Text(
     "",
     help="The color of the garment, if it is not the image's background. It changes no file.",
 )
-WIDTH = Text("width", "Width of the print", "200mm", help="From ink to ink, in mm, cm or in.")
+WIDTH = Text(
+    "width",
+    "Width of the print",
+    "",
+    help="From ink to ink, in mm, cm or in. It sizes the films, the SVG and the PDF.",
+)
 TRAP = Text("trap", "Trap", "", help="How far an ink spreads under the darker inks beside it.")
 MIRROR = Switch("mirror", "Mirror the films", False)
 UNDERBASE = Switch("underbase", "White underbase", False, help="A first film, for dark garments.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +18,12 @@ _COLORS_NAMED = 8
 
 def paper_entry(result: Result, paper: Paper) -> int | None:
     """The entry that looks like the paper. None if the paper shows through transparency alone."""
-    color = np.array(as_color(paper))
-    distances = nbs_distance(rgb_to_munsell(result.palette), rgb_to_munsell(color))
+    color, own = np.array(as_color(paper)), result.model.paper
+    distances = _distances(result.palette, color)
     if distances.min() < SIMILAR_NBS:
-        return int(distances.argmin())
+        # An ink may have been given the paper's own color.
+        is_own = own is not None and distances[own] == distances.min()
+        return own if is_own else int(distances.argmin())
     if result.mask is not None:
         return None
     # Going on would print the whole background as an ink.
@@ -31,19 +34,41 @@ def paper_entry(result: Result, paper: Paper) -> int | None:
     )
 
 
-def without_paper(result: Result, paper: Paper | None, keep_enclosed: bool = False) -> Result:
-    """The result with the paper's pixels transparent. They keep their labels.
+def picked_entry(result: Result, paper: Paper) -> int | None:
+    """The entry that has this color of the source, whatever color the entry is printed in."""
+    centers, owners = result.model.centers()
+    distances = _distances(centers, np.array(as_color(paper)))
+    if distances.min() < SIMILAR_NBS:
+        return int(owners[distances.argmin()])
+    return paper_entry(result, paper)
+
+
+def _distances(colors: np.ndarray, color: np.ndarray) -> np.ndarray:
+    return nbs_distance(rgb_to_munsell(colors), rgb_to_munsell(color))
+
+
+def for_print(result: Result, paper: Paper | None = None, **press: Any) -> Result:
+    """The result with this paper and these fields of `Press`. None keeps the palette's own."""
+    palette = result.model.updated(press=result.model.press.updated(**press))
+    if paper is not None:
+        palette = palette.set_paper(paper_entry(result, paper))
+    elif press.get("keep_enclosed") and palette.paper is None:
+        raise ValueError("Name the paper's color, to keep the areas of it that are enclosed.")
+    return result if palette is result.model else replace(result, model=palette)
+
+
+def without_paper(result: Result, paper: Paper | None = None, **press: Any) -> Result:
+    """As `for_print`, with the paper's pixels transparent. They keep their labels.
 
     With `keep_enclosed`, areas that other inks cut off from the frame stay, as an ink.
     """
-    if paper is None and keep_enclosed:
-        raise ValueError("Name the paper's color, to keep the areas of it that are enclosed.")
-    if paper is None or (entry := paper_entry(result, paper)) is None:
+    result = for_print(result, paper, **press)
+    if (entry := result.model.paper) is None:
         return result
     is_bare = result.labels == entry
     if result.labeling.classified is not None:
         is_bare &= result.labeling.classified
-    if keep_enclosed:
+    if result.model.press.keep_enclosed:
         is_bare &= _outside(is_bare if result.mask is None else is_bare | ~result.mask)
     is_kept, solid = ~is_bare, result.labeling.solid
     labeling = replace(result.labeling, solid=is_kept if solid is None else solid & is_kept)
@@ -55,9 +80,8 @@ def without_paper(result: Result, paper: Paper | None, keep_enclosed: bool = Fal
 
 
 def printed_entries(result: Result) -> list[int]:
-    """Every entry but the paper's, unless some of that is kept as an ink."""
-    before = (result.with_paper or result).counts
-    return np.flatnonzero((result.counts > 0) | (before == 0)).tolist()
+    """The inks of a result that is without its paper: the entries that have pixels."""
+    return np.flatnonzero(result.counts).tolist()
 
 
 def _outside(is_open: np.ndarray) -> np.ndarray:

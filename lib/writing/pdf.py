@@ -3,19 +3,21 @@
 import io
 from typing import Any
 
-import numpy as np
 import pydyf
 from PIL import Image, ImageDraw
 
+from lib.model.palette import Swatch
 from lib.model.result import Result
 from lib.outlines.shapes import Shape
 from lib.outlines.trace import trace
 from lib.writing.lettering import draw_text, spelled, text_width
+from lib.writing.size import page_scale
 
 Drawing = list[str]  # Operators of a content stream.
 
 LONGEST_SIDE = 14400  # Points: the limit in ISO 32000-1, annex C.
-_USUAL_DPI = 96.0, 96.0  # As in SVG.
+_D50 = 0.96422, 1.0, 0.82521
+_LONGEST_NAME = 100  # Bytes. Annex C allows 127, and a hex code may be added.
 _EM = 160  # Dots. At 10 points, that is finer than the 1,000 dpi or so that a film printer holds.
 _ASCENT, _DESCENT = 192, 64
 _UNICODE_MAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
@@ -27,17 +29,20 @@ endcmap CMapName currentdict /CMap defineresource pop end end"""
 
 
 def result_pdf(result: Result) -> bytes:
-    """One page at the picture's size, with a named layer and one fill for each ink."""
+    """One page of the whole picture, with a named layer and a spot color for each ink."""
     height, width = result.labels.shape
-    scale = 72 / np.array(result.dpi or _USUAL_DPI)
+    outlines = trace(result)
+    scale = page_scale(result, outlines)
+    if result.model.press.width and max(scale * (width, height)) > LONGEST_SIDE:
+        raise ValueError("The page would be over 5 m long, which is more than a PDF holds.")
     scale *= min(1, LONGEST_SIDE / max(scale * (width, height)))
     pdf = PdfFile()
     drawing = [numbers(scale[0], 0, 0, -scale[1], 0, scale[1] * height, "cm")]
-    for entry, shape in trace(result).stacked():
+    for entry, shape in outlines.stacked():
         if not shape:
             continue
         swatch = result.model.swatches[entry]
-        fill = [numbers(*result.palette[entry] / 255, "rg"), path_operators(shape), "f"]
+        fill = [pdf.spot_color(swatch), path_operators(shape), "f"]
         drawing += pdf.layer(swatch.name or swatch.hex, fill)
     pdf.add_page((scale[0] * width, scale[1] * height), drawing)
     return pdf.to_bytes()
@@ -66,14 +71,37 @@ def path_operators(shape: Shape) -> str:
 
 
 class PdfFile:
-    """`layer` and `text` give the operators that use what they add to the file."""
+    """`layer`, `spot_color` and `text` give the operators that use what they add to the file."""
 
     def __init__(self) -> None:
         self._pdf = pydyf.PDF()
         self._fonts, self._layers = pydyf.Dictionary(), pydyf.Dictionary()
-        self._resources = self._add(
-            pydyf.Dictionary({"Font": self._fonts, "Properties": self._layers})
+        self._spaces = pydyf.Dictionary()
+        self._inks: dict[str, tuple[Any, ...]] = {}
+        resources = {"Font": self._fonts, "Properties": self._layers, "ColorSpace": self._spaces}
+        self._resources = self._add(pydyf.Dictionary(resources))
+
+    def spot_color(self, swatch: Swatch) -> str:
+        """Fill with a Separation (ISO 32000-1, 8.6.6.4), which has a plate of its own."""
+        name = (swatch.name or swatch.hex).encode()[:_LONGEST_NAME].decode(errors="ignore")
+        ink = swatch.color, swatch.lab
+        # A name stands for one plate, and these two for every plate and for none.
+        if name in ("All", "None") or self._inks.setdefault(name, ink) != ink:
+            name += f" {swatch.hex}"
+        space: Any = "/DeviceRGB"
+        bare, solid = (1, 1, 1), tuple(level / 255 for level in swatch.color)
+        if swatch.lab:
+            lab = {"WhitePoint": pydyf.Array(_D50), "Range": pydyf.Array([-128, 127] * 2)}
+            space = pydyf.Array(["/Lab", pydyf.Dictionary(lab)])
+            bare, solid = (100, 0, 0), swatch.lab
+        tint = {"FunctionType": 2, "Domain": pydyf.Array([0, 1]), "N": 1}
+        tint |= {"C0": pydyf.Array(bare), "C1": pydyf.Array(solid)}
+        escaped = "".join(chr(c) if bytes([c]).isalnum() else f"#{c:02X}" for c in name.encode())
+        key = f"S{len(self._spaces)}"
+        self._spaces[key] = self._add(
+            pydyf.Array(["/Separation", f"/{escaped}", space, pydyf.Dictionary(tint)])
         )
+        return f"/{key} cs 1 scn"
 
     def layer(self, name: str, drawing: Drawing) -> Drawing:
         key = f"L{len(self._layers)}"

@@ -205,7 +205,8 @@ def save_image(
     *,
     exact_alpha: bool = False,
     paper: Paper | None = None,
-    keep_enclosed: bool = False,
+    keep_enclosed: bool | None = None,
+    width: str | None = None,
 ) -> None:
     """Write a result's picture, with its exact colors.
 
@@ -219,6 +220,8 @@ def save_image(
         entry. True keeps every pixel as it is, in RGBA if 256 entries are too few.
     paper, keep_enclosed
         The color that becomes transparent, as in `save_films`.
+    width : str, optional
+        Of the print in an SVG or a PDF, as in `save_films`.
 
     Examples
     --------
@@ -228,7 +231,9 @@ def save_image(
     >>> len(Image.open("poster.png").getcolors())
     8
     """
-    result = without_paper(result, paper, keep_enclosed)
+    if width is not None and not check_image_extension(Path(path).suffix).is_traced:
+        raise ValueError("A width is for an SVG, a PDF or films.")
+    result = without_paper(result, paper, keep_enclosed=keep_enclosed, width=width)
     write_files([(Path(path), result_bytes(result, Path(path).suffix, exact_alpha))])
 
 

@@ -6,6 +6,7 @@ from html import escape
 from lib.model.result import Result
 from lib.outlines.shapes import Path, Shape
 from lib.outlines.trace import trace
+from lib.writing.size import page_scale
 
 _INKSCAPE = "http://www.inkscape.org/namespaces/inkscape"
 _NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF))  # A swatch's name holds no other character XML forbids.
@@ -15,9 +16,10 @@ def svg_bytes(result: Result) -> bytes:
     outlines = trace(result)
     width, height = outlines.width, outlines.height
     size = f'width="{width}" height="{height}"'
-    if result.dpi:
-        size = f'width="{width / result.dpi[0]:.6g}in" height="{height / result.dpi[1]:.6g}in"'
-        if result.dpi[0] != result.dpi[1]:
+    if result.dpi or result.model.press.width:
+        across, down = page_scale(result, outlines) / 72
+        size = f'width="{width * across:.6g}in" height="{height * down:.6g}in"'
+        if result.dpi and result.dpi[0] != result.dpi[1]:
             size += ' preserveAspectRatio="none"'
     rows = [
         f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="{_INKSCAPE}" {size} '

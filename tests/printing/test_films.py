@@ -12,7 +12,7 @@ from scipy import ndimage
 
 from lib import Palette, Swatch, apply_palette, save_films, save_image, save_plates
 from lib.cli import main
-from lib.printing.films import parse_length
+from lib.model.press import parse_length
 from tests.support.files import GOLD, NAVY, WHITE, logo
 
 NAMES = "Paper", "紺 Синий", r"Gold) Tj \ <b>"

@@ -19,6 +19,7 @@ def test_from_a_logo_to_films(page):
     click_pixel(page, 125, 20)
     page.get_by_role("button", name="This is the paper").click()
     see(page, "2 inks to print")
+    expect(page.get_by_role("button", name="Swatch").filter(has_text="Paper")).to_have_count(1)
     page.get_by_text("Paper and films", exact=True).click()
     paper = page.get_by_role("textbox", name="Paper", exact=True)
     expect(paper).to_have_value("#ffffff")
@@ -39,6 +40,6 @@ def test_from_a_logo_to_films(page):
     assert png.convert("RGBA").getpixel((0, 0))[3] == 0
     page.get_by_text("Paper and films", exact=True).click()
     page.get_by_role("button", name="Undo").click()
-    expect(page.get_by_role("textbox", name="Width of the print")).to_have_value("200mm")
+    expect(page.get_by_role("textbox", name="Width of the print")).to_have_value("")
     page.get_by_role("button", name="Undo").click()
     expect(paper).to_have_value("")

@@ -9,6 +9,7 @@ from lib.color.munsell import rgb_to_munsell
 from lib.comparing.warm_up import warm_up_quantize
 from lib.mapping.analysis import Analysis
 from lib.measuring.errors import measure_counted_errors
+from lib.model.result import Result
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
 from lib.teaching.glossary import explain
@@ -30,6 +31,7 @@ from lib.ui.workspace.export import show_export, show_print_export
 from lib.ui.workspace.layout import Layout
 from lib.ui.workspace.pixel import describe_pixel, show_pixel
 from lib.ui.workspace.printing import Printing, check_paper, choose_printing, curves_url
+from lib.ui.workspace.shop import show_matches, show_problems
 from lib.ui.workspace.state import Workspace, open_workspace
 from lib.writing.paper import printed_entries
 
@@ -52,6 +54,7 @@ def show_workspace(layout: Layout, source: SessionImage, purpose: Purpose) -> Wo
     take_actions(history)
     with layout.folded:
         print_options = st.expander("Paper and films") if purpose is INKS else st.empty()
+        matches = st.expander("Match your shop's inks") if purpose is INKS else st.empty()
         options = st.expander("More options")
         with st.expander("Use your own palette"):  # First, because a palette sets other controls.
             own_palette.receive_palette(history)
@@ -90,7 +93,10 @@ def show_workspace(layout: Layout, source: SessionImage, purpose: Purpose) -> Wo
     with count_place:
         count = len(workspace.palette) if controls.why_no_fit or isinstance(colors, str) else colors
         show_count(settings.COUNT, count, controls.why_no_fit)
-    _show_result(layout, workspace, purpose, printing)
+    printed = _show_result(layout, workspace, purpose, printing)
+    if purpose is INKS:
+        with matches:
+            show_matches(workspace, printed)
     return workspace
 
 
@@ -171,9 +177,11 @@ def _is_artwork(analysis: Analysis) -> bool:
 
 def _show_result(
     layout: Layout, workspace: Workspace, purpose: Purpose, printing: Printing
-) -> None:
+) -> Result:
+    """Returns the result as it is printed."""
     result, isolated = workspace.shown.value(), workspace.history.isolated
-    count = counted(len(result.palette), *purpose.nouns)
+    entries = printed_entries(result) if purpose is INKS else result.palette
+    count = counted(len(entries), *purpose.nouns)
     printed, complaint = check_paper(workspace, printing)
     layer = partial(layers.mean_colors, printed)
     is_curved = purpose is INKS and not complaint
@@ -190,7 +198,7 @@ def _show_result(
             backdrop=printing.backdrop,
             curves=partial(curves_url, workspace, printing) if is_curved else None,
         )
-        show_editor(workspace)
+        show_editor(workspace, inks=printed.model if purpose is INKS else None)
         describe_image(workspace.source, count)
     with layout.export:
         if purpose is INKS:
@@ -205,3 +213,7 @@ def _show_result(
     with layout.answer:
         describe_pixel(workspace, place)
         show_pixel(workspace, place)
+    if purpose is INKS and not complaint:
+        with layout.status:
+            show_problems(workspace, printing)
+    return printed

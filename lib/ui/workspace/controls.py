@@ -14,7 +14,10 @@ from lib.ui.widgets.setting import Number, Setting, Switch
 from lib.ui.workspace.history import History
 
 PAPER = settings.Text(
-    "paper", "Paper", "", help="The color that is not printed. It is transparent in a download."
+    "paper",
+    "Paper",
+    "",
+    help="The color in the original that is not printed. Recoloring leaves it the paper.",
 )
 ENCLOSED = Switch("enclosed", "Print enclosed areas of that color", False)
 _QUANTIZE_FIELDS = (

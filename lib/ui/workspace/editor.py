@@ -16,7 +16,9 @@ from lib.model.palette import MAX_NAME, Palette
 from lib.model.result import Result
 from lib.model.settings import Edit
 from lib.ui.widgets.component import encode, mount
+from lib.ui.workspace.controls import PAPER, field_of
 from lib.ui.workspace.history import History
+from lib.ui.workspace.printing import source_hex
 from lib.ui.workspace.state import Workspace
 
 
@@ -38,6 +40,8 @@ def take_actions(history: History) -> None:
             history.redo()
         elif action == "isolate":
             history.isolated = arguments[0]
+        elif action == "paper":
+            st.session_state[field_of(history.key, PAPER).key] = arguments[0]
         elif action == "painting":
             history.paint(*arguments)
         else:
@@ -58,14 +62,21 @@ def receipt(history: History, sender: str) -> dict[str, Any]:
     }
 
 
-def show_editor(workspace: Workspace, tints: np.ndarray | None = None) -> None:
-    """`tints` are the colors that stand for the swatches on the picture, if not their own."""
+def show_editor(
+    workspace: Workspace, tints: np.ndarray | None = None, inks: Palette | None = None
+) -> None:
+    """`tints` are the colors that stand for the swatches on the picture, if not their own.
+
+    `inks` is the palette as it is printed, on a page where a paper can be chosen.
+    """
     history, key = workspace.history, f"{workspace.key}_strip"
     data = {
         "swatches": _swatches(workspace.shown.value()),
         "tints": [] if tints is None else [to_hex(tint) for tint in tints],
         "noun": workspace.noun,
         "background": workspace.palette.background,
+        "paper": inks and inks.paper,
+        "sources": inks and [source_hex(swatch) for swatch in inks.swatches],
         "selected": history.selected,
         "isolated": history.isolated,
         "canRefit": not history.is_painted,

@@ -81,7 +81,8 @@ def show_print_export(
     def plates(result: Result) -> bytes:
         return zip_bytes(plate_files(printing.printed(result)))
 
-    svg, pdf = (vector_export(workspace, end, printing, complaint) for end in (".svg", ".pdf"))
+    why_off = complaint or printing.press_complaint
+    svg, pdf = (vector_export(workspace, end, printing, why_off) for end in (".svg", ".pdf"))
     with _exporting(workspace, svg) as is_open:
         if is_open:
             no_films = complaint or printing.why_no_films(printed) or svg.why_off
@@ -94,7 +95,8 @@ def show_print_export(
             st.html(_plate_previews(printed))
             png = replace(picture_export(workspace, printing), why_off=complaint)
             _show_group(workspace, "Artwork", "all the inks together", [pdf, png])
-            _show_palettes(workspace, {})
+            fields = {"swatches": printed.model.swatches, "press": printing.press}
+            _show_palettes(workspace, fields)
 
 
 def picture_export(workspace: Workspace, printing: Printing = _NO_PAPER) -> Export:
@@ -165,7 +167,7 @@ def _show_palettes(workspace: Workspace, fields: dict[str, Any]) -> None:
     chosen = _show_group(
         workspace, "Palette", "the JSON alone gives exactly this result again", exports
     )
-    for loss in losses(workspace.palette, chosen.ending.removeprefix("-palette")):
+    for loss in losses(workspace.palette.updated(**fields), chosen.ending.removeprefix("-palette")):
         st.caption(f":material/warning: {escaped(loss)}")
 
 

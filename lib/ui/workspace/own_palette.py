@@ -16,6 +16,7 @@ from lib.ui.widgets.uploads import arrivals, show_failure, take_uploads
 from lib.ui.workspace import pixel_size
 from lib.ui.workspace.controls import field_of, image_fields
 from lib.ui.workspace.history import ALL_IMAGES, History
+from lib.ui.workspace.printing import print_values
 from lib.ui.workspace.state import Workspace
 
 
@@ -99,6 +100,8 @@ def _use(history: History, palette: Palette, is_loaded: bool = False) -> None:
     history.push(palette, is_loaded=is_loaded)
     if history.task == "segment":
         history.set_values(pixel_size.values_in(palette))
+    else:
+        history.set_values(print_values(history.key, palette))
     if palette.kind or palette != Palette(palette.swatches):  # Only our JSON says these.
         values = {
             field_of(history.key, settings.SPECKS).key: palette.despeckle,

@@ -2,25 +2,29 @@
 
 import base64
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from lib.color.srgb import to_hex
-from lib.model.palette import PaletteError, as_color
+from lib.color.srgb import to_bytes, to_hex
+from lib.model.palette import Palette, PaletteError, Swatch, as_color
 from lib.model.picture import ImageError, Picture
+from lib.model.press import DEFAULT_CHOKE, Press
 from lib.model.result import Result
-from lib.printing.films import DEFAULT_CHOKE, Press, films_pdf, why_no_films
+from lib.printing.films import films_pdf, why_no_films
 from lib.teaching.pixel import Place
 from lib.ui.purposes import INKS, PURPOSE, PURPOSES
 from lib.ui.settings import CHOKE, GARMENT, MIRROR, TRAP, UNDERBASE, WIDTH
 from lib.ui.text import escaped
 from lib.ui.workspace.controls import ENCLOSED, PAPER, Controls, field_of
 from lib.ui.workspace.state import Workspace
-from lib.writing.paper import without_paper
+from lib.writing.paper import for_print, picked_entry, without_paper
 from lib.writing.svg import svg_bytes
 
 _MOST_SVG_BYTES = 2**21  # A browser draws it again at each step of a zoom.
+_USUAL_WIDTH = "200mm"  # Of films, until a width is typed.
 
 
 @dataclass(frozen=True)
@@ -28,17 +32,25 @@ class Printing:
     """The controls' values. Downloads hold it, so it holds no pixels."""
 
     paper: str | None = None
-    keep_enclosed: bool = False
     garment: str = ""
-    press: Press | None = None
+    press: Press = field(default_factory=Press)
     press_complaint: str = ""
 
+    def prepared(self, result: Result) -> Result:
+        """With the paper and the print's settings in its palette."""
+        paper = picked_entry(result, self.paper) if self.paper else None
+        if (paper, self.press) == (result.model.paper, result.model.press):
+            return result
+        return replace(result, model=result.model.set_paper(paper).updated(press=self.press))
+
     def printed(self, result: Result) -> Result:
-        return without_paper(result, self.paper, self.keep_enclosed)
+        return without_paper(self.prepared(result))
+
+    def on_films(self, result: Result) -> Result:
+        return for_print(self.prepared(result), width=self.press.width or _USUAL_WIDTH)
 
     def films(self, result: Result) -> bytes:
-        assert self.press is not None
-        return films_pdf(self.printed(result), self.press)
+        return films_pdf(without_paper(self.on_films(result)))
 
     def why_no_films(self, result: Result) -> str:
         return self.press_complaint or why_no_films(result)
@@ -63,19 +75,42 @@ def choose_printing(controls: Controls) -> Printing:
         st.error(escaped(str(error)))
     left, right = st.columns(2, gap="xsmall")
     with left:
-        width = controls.show(WIDTH)
+        width = controls.show(WIDTH, placeholder=f"Films: {_USUAL_WIDTH}").strip()
     with right:
         trap = controls.show(TRAP, placeholder="None, or 0.25mm").strip()
     mirror, underbase = controls.show(MIRROR), controls.show(UNDERBASE)
     why_off = "" if underbase else "Only for an underbase."
     choke = controls.show(CHOKE, None, why_off, placeholder=DEFAULT_CHOKE).strip()
-    press, complaint = None, ""
+    press, complaint = Press(keep_enclosed=bool(paper and keep_enclosed)), ""
     try:
-        press = Press.of(width, mirror, trap, underbase, choke if underbase else None)
+        lengths = {"width": width, "trap": trap, "choke": choke if underbase else ""}
+        typed = {name: text or None for name, text in lengths.items()}
+        press = press.updated(mirror=mirror, underbase=underbase, **typed)
     except ValueError as error:
         complaint = str(error)
         st.error(escaped(complaint))
-    return Printing(paper, bool(paper and keep_enclosed), garment, press, complaint)
+    return Printing(paper, garment, press, complaint)
+
+
+def source_hex(swatch: Swatch) -> str:
+    """The paper's control holds this, so the role outlasts both a new color and a new count."""
+    return to_hex(to_bytes(np.array(swatch.centers[0])))
+
+
+def print_values(key: str, palette: Palette) -> dict[str, Any]:
+    """The controls' values for a palette that has a paper or the settings of a print."""
+    press, paper = palette.press, palette.paper
+    if paper is None and press == Press():
+        return {}
+    return {
+        field_of(key, PAPER).key: "" if paper is None else source_hex(palette.swatches[paper]),
+        field_of(key, ENCLOSED).key: press.keep_enclosed,
+        WIDTH.key: press.width or "",
+        TRAP.key: press.trap or "",
+        MIRROR.key: press.mirror,
+        UNDERBASE.key: press.underbase,
+        CHOKE.key: press.choke or "",
+    }
 
 
 def check_paper(workspace: Workspace, printing: Printing) -> tuple[Result, str]:
@@ -89,7 +124,7 @@ def check_paper(workspace: Workspace, printing: Printing) -> tuple[Result, str]:
 
 def curves_url(workspace: Workspace, printing: Printing) -> str:
     """The SVG as an image's address, or "" if it has too many edges to be shown."""
-    arguments = workspace.shown, printing.paper, printing.keep_enclosed
+    arguments = workspace.shown, printing.paper, printing.press.keep_enclosed
     with suppress(ImageError):  # The server refuses to trace very many.
         return workspace.source.run(_curves_url, *arguments).wait("Tracing the outlines")
     return ""
@@ -99,7 +134,7 @@ def _curves_url(_: Picture, result: Result, paper: str | None, keep_enclosed: bo
     with suppress(ImageError):
         # With no resolution, the image has the shape of its pixels.
         result = replace(result, picture=replace(result.picture, dpi=None))
-        svg = svg_bytes(without_paper(result, paper, keep_enclosed))
+        svg = svg_bytes(Printing(paper, press=Press(keep_enclosed=keep_enclosed)).printed(result))
         if len(svg) <= _MOST_SVG_BYTES:
             return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
     return ""
@@ -113,5 +148,5 @@ def show_paper_button(workspace: Workspace, place: Place) -> None:
             icon=":material/note:",
             help="This color is not printed: it gets no film, and is transparent in a download.",
             on_click=st.session_state.update,
-            args=({key: to_hex(result.palette[result.labels[place]])},),
+            args=({key: source_hex(result.model.swatches[result.labels[place]])},),
         )

@@ -65,7 +65,8 @@ function start(root) {
     const [red, green, blue] = swatch.hex.match(/\w\w/g).map((pair) => parseInt(pair, 16));
     const percent = 100 * swatch.share;
     const share = percent > 0 && percent < 0.1 ? "<0.1%" : `${percent.toFixed(1)}%`;
-    const label = [swatch.name, swatch.hex, share, swatch.locked && "locked"].filter(Boolean);
+    const role = data.paper === index && "paper";
+    const label = [swatch.name, swatch.hex, share, swatch.locked && "locked", role].filter(Boolean);
     button.style.background = swatch.hex;
     button.style.borderTop = data.tints?.[index] ? `0.6rem solid ${data.tints[index]}` : "";
     button.style.color = 0.299 * red + 0.587 * green + 0.114 * blue > 130 ? "#000" : "#fff";
@@ -73,7 +74,8 @@ function start(root) {
     button.tabIndex = index === selected ? 0 : -1;
     if (data.session) button.ariaPressed = index === selected;
     button.children[0].textContent = (swatch.locked ? "🔒︎ " : "") + (swatch.name || swatch.hex);
-    button.children[1].textContent = share;
+    button.children[1].textContent = role ? "Paper" : share;
+    button.classList.toggle("is-paper", Boolean(role));
   }
 
   function draw() {
@@ -123,6 +125,8 @@ function start(root) {
     part("redo").disabled = !data.canRedo;
     part("background").hidden = data.noun === "color";
     part("background").ariaPressed = String(data.background === selected);
+    part("paper").hidden = !data.sources;
+    part("paper").ariaPressed = String(data.paper === selected);
     part("redo").title = data.canRedo ? "Redo" : "Nothing has been undone";
   }
 
@@ -155,6 +159,7 @@ function start(root) {
   part("isolate").onclick = () => isolate(data.isolated === null ? selected : null);
   part("background").onclick = () =>
     act("set_background", data.background === selected ? null : selected);
+  part("paper").onclick = () => act("paper", data.paper === selected ? "" : data.sources[selected]);
   part("refit").onclick = () => act("refit");
   part("undo").onclick = () => act("undo");
   part("redo").onclick = () => act("redo");
