@@ -56,7 +56,7 @@ class Page:
         if is_lost.mean() > _MOST_LOST or _is_drawn(rgb, is_ink):
             return None
         hues, pens = _pens(_hues(absorbed, darkness, 1)[:, is_ink].T, absorbed[:, is_ink].T)
-        color = np.quantile(paper, _WELL_LIT, axis=(0, 1))
+        color = np.quantile(np.asarray(paper), _WELL_LIT, axis=(0, 1))
         inks = np.vstack([color * (1 - pens), color]).round().astype(np.uint8)
         strokes = _coverage(darkness, threshold, is_ink, 1) > 0
         return cls(paper, inks, hues, threshold, strokes, step)
