@@ -6,6 +6,7 @@ from lib.model.picture import Picture
 
 _LEAST_STAIRS = 12  # A few rectangles have corners too.
 _FULL_STEP = 0.75  # A stair is hard if it has this share of the contrast that lies behind it.
+_VISIBLE = 12  # Levels, over the three channels. Grain on a dark field has fainter stairs.
 _LEAST_HARD = 0.85  # Hairlines make up to half of the stairs of blended artwork look hard.
 
 
@@ -25,5 +26,5 @@ def is_pixel_art(picture: Picture) -> bool:
         own, behind = view[1:-1, 1:-1], view[2:, 2:]
         is_stair = (own > 0) & (view[:-2, 1:-1] == 0) & (view[1:-1, :-2] == 0)
         stairs += int(is_stair.sum())
-        hard += int((own[is_stair] >= _FULL_STEP * behind[is_stair]).sum())
+        hard += int((own[is_stair] >= np.maximum(_FULL_STEP * behind[is_stair], _VISIBLE)).sum())
     return bool(stairs >= _LEAST_STAIRS and hard >= _LEAST_HARD * stairs)

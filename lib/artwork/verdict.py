@@ -1,4 +1,4 @@
-"""Is it flat artwork? It is if every ink explains its own pixels, as a fill or along an edge.
+"""Is it flat artwork? It is if every ink explains its own pixels, and they redraw its lines.
 
 Each ink answers for itself, so neither a white surround nor a page of text can hide a photo.
 The limits are tuned with benchmarks/inks.py and benchmarks/photos.py.
@@ -6,7 +6,8 @@ The limits are tuned with benchmarks/inks.py and benchmarks/photos.py.
 
 import numpy as np
 
-from lib.artwork.evidence import PixelClasses
+from lib.artwork.edges import label_inks
+from lib.artwork.evidence import RIDGE, PixelClasses
 from lib.artwork.scan import Scan
 from lib.artwork.ycc import per_pixel, to_ycc
 from lib.clustering.grids import box_sums
@@ -14,6 +15,7 @@ from lib.model.picture import Picture
 
 _MOST_UNEXPLAINED = 0.18  # Of any ink's pixels. Heavy compression leaves nearly this much.
 _MOST_IN_SCAN = 0.08  # Restoring takes that ripple away, and makes a photo flatter too.
+_MOST_IN_SPRITE = 0.03  # A JPEG has no transparency, so what looks like ripple there is shading.
 _DARK_FIELD = 32  # Levels. A scan has an area that is lighter.
 _PRIOR = 90  # Pixels added to each ink's, so that a speck cannot decide.
 _GRID = np.s_[::2, ::2]  # The pixels that are judged, and that _PRIOR and _REACH count.
@@ -27,6 +29,10 @@ _GRADIENT = 0.38  # But colors past this share of the way to the next ink are st
 # An edge is steep, and has a calm fill near it, which texture has not.
 _STEEP, _LEAST_STEP = 0.44, 16  # Its 3×3 range, as a share of the contrast nearby and in levels.
 _REACH = 5
+
+# A thin mark is lost if it is faint and no edge is drawn near it, and broken if far from its ink.
+_FAINT, _FAINT_RIPPLE, _FAR = 12, 0.12, 48  # Levels; JPEG's share of the contrast; levels
+_LOST_WEIGHT, _MOST_MISDRAWN = 3, 0.09
 
 # The quick test. Artwork has many uniform pixels, and nearly all of them have one of a few colors.
 _SPOTS = 1500  # Pixels sampled, which is enough to know a share to about 1%.
@@ -62,7 +68,23 @@ def is_explained(classes: PixelClasses, inks: np.ndarray, scan: Scan | None) -> 
     """Whether the `inks` and their edges describe the picture."""
     if scan and (len(inks) == 1 or scan.lightest < _DARK_FIELD):
         return False  # Grain alone is sand or an empty slide. With specks of light, cells or stars.
-    return unexplained(classes, inks) <= (_MOST_IN_SCAN if scan else _MOST_UNEXPLAINED)
+    most = _MOST_UNEXPLAINED if classes.image.opaque.all() else _MOST_IN_SPRITE
+    is_flat = unexplained(classes, inks) <= (_MOST_IN_SCAN if scan else most)
+    return is_flat and misdrawn(classes, inks) <= _MOST_MISDRAWN
+
+
+def misdrawn(classes: PixelClasses, inks: np.ndarray) -> float:
+    """The pixels of thin marks that the inks lose or break, over those along the edges drawn."""
+    image, inks = classes.image, to_ycc(inks)
+    labels = np.where(image.opaque, label_inks(classes, image.opaque, inks), -1).astype(np.int8)
+    is_edge = np.diff(labels, axis=0, append=labels[-1:]) != 0
+    is_edge |= np.diff(labels, append=labels[:, -1:]) != 0
+    marks = classes.kinds == RIDGE
+    misses = np.abs(image.ycc[marks, 0].astype(int) - inks[labels[marks], 0])
+    ripple = _FAINT_RIPPLE * classes.noise * per_pixel(image.contrast[..., 0], marks.shape)[marks]
+    is_lost = (misses > _FAINT + ripple) & ~_near(is_edge, 2)[marks]
+    faults = _LOST_WEIGHT * is_lost.sum() + (misses > _FAR).sum()
+    return float(faults / (_near(is_edge, 1).sum() * 2 / 3 + _PRIOR))
 
 
 def unexplained(classes: PixelClasses, inks: np.ndarray) -> float:

@@ -7,6 +7,7 @@ from skimage import data
 from benchmarks.photos import as_jpeg, cut_out, scanned, shrunk
 from lib import quantize
 from lib.artwork.evidence import PixelClasses
+from lib.artwork.pixel_art import is_pixel_art
 from lib.artwork.verdict import unexplained
 from lib.artwork.ycc import YccImage
 from lib.model.picture import Picture
@@ -102,3 +103,24 @@ def test_specks_on_a_grainy_dark_field_are_a_photo_but_a_scan_of_black_card_is_n
     assert quantize((gray + grain).round().clip(0).astype(np.uint8)).rule == "photo"
     gray[60:100, 40:160] = 220
     assert len(quantize((gray + grain).round().clip(0).astype(np.uint8)).palette) == 2
+
+
+def test_a_chart_that_would_lose_its_grid_is_not_artwork():
+    def chart(grid):
+        image = Image.new("RGB", (1600, 1600), "white")
+        draw = ImageDraw.Draw(image)
+        for radius in range(200, 800, 100) if grid else ():
+            draw.circle((800, 800), radius, outline="black", width=1)
+        draw.pieslice((300, 300, 1300, 1300), 10, 80, "black")
+        draw.pieslice((300, 300, 1300, 1300), 100, 170, "red")
+        draw.pieslice((300, 300, 1300, 1300), 200, 260, "blue")
+        return np.array(image.reduce(4))
+
+    assert quantize(chart(grid=False)).rule == "artwork"
+    assert quantize(chart(grid=True)).rule == "photo"
+
+
+def test_faint_grain_on_a_dark_field_is_not_pixel_art():
+    specks = np.random.default_rng(0).random((60, 60, 1)).repeat(3, axis=2) < 0.1
+    assert is_pixel_art(Picture(np.uint8(5 + 200 * specks)))
+    assert not is_pixel_art(Picture(np.uint8(5 + specks)))
