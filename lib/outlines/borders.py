@@ -37,6 +37,11 @@ class Borders:
     starts: np.ndarray
     is_loop: np.ndarray
 
+    @property
+    def steps(self) -> np.ndarray:
+        """The corners that a step leaves, which is all but the last of each border."""
+        return np.delete(np.arange(len(self.corners)), self.starts[1:] - 1)
+
     def clear(self, mask: np.ndarray | None) -> None:
         """Make the regions outside an (H, W) mask transparent. Their borders stay."""
         if mask is not None:
@@ -51,8 +56,16 @@ class Borders:
         return rows.clip(0, height - 1), columns.clip(0, width - 1)
 
 
-def find_borders(result: Result) -> Borders:
-    labels, sides = _labels_and_sides(result)
+def labels_of(result: Result) -> np.ndarray:
+    """(H, W) int16, with CLEAR where a pixel does not count."""
+    labels = result.labels.astype(np.int16)
+    if result.mask is not None:
+        labels[~result.mask] = CLEAR
+    return labels
+
+
+def find_borders(labels: np.ndarray) -> Borders:
+    labels, sides = _framed(labels)
     if sides > MAX_SIDES:
         raise ImageError(_too_many(sides))
     return Borders(labels, *_walk(labels, sides))
@@ -68,13 +81,12 @@ def why_no_outlines(result: Result) -> str:
 
 def count_sides(result: Result) -> int:
     """The length of all the borders that `trace` follows, in pixels."""
-    return _labels_and_sides(result.with_paper or result)[1]
+    return _framed(labels_of(result.with_paper or result))[1]
 
 
-def _labels_and_sides(result: Result) -> tuple[np.ndarray, int]:
-    labels = np.pad(result.labels.astype(np.int16), 1, constant_values=OUTSIDE)
-    if result.mask is not None:
-        labels[1:-1, 1:-1][~result.mask] = CLEAR
+def _framed(labels: np.ndarray) -> tuple[np.ndarray, int]:
+    """The labels with their margin, and the number of sides between different ones."""
+    labels = np.pad(labels, 1, constant_values=OUTSIDE)
     sides = np.count_nonzero(labels[1:] != labels[:-1])
     return labels, int(sides + np.count_nonzero(labels[:, 1:] != labels[:, :-1]))
 

@@ -8,7 +8,7 @@ from lib.outlines.borders import CLEAR, OUTSIDE, Borders
 # JPEG keeps chroma at half the resolution, so it says less than luma about where an edge is.
 _CHROMA_WEIGHT = 0.25
 _TO_YCC = np.array([[0.299, 0.587, 0.114], [-0.169, -0.331, 0.5], [0.5, -0.419, -0.081]]).T
-_TO_WEIGHTED = _TO_YCC * (1, _CHROMA_WEIGHT, _CHROMA_WEIGHT)
+TO_WEIGHTED = _TO_YCC * (1, _CHROMA_WEIGHT, _CHROMA_WEIGHT)
 _MAX_SHIFT = 1.0  # Pixels. An edge stays within the two pixels that it parts.
 _FLAT_REACH = 3  # Pixels. An ink is flat where it reaches this far all round.
 _SAMPLES, _LEAST_SAMPLES = 2**15, 30
@@ -18,7 +18,7 @@ _STEPS_PER_RUN = 2**16
 def edge_shifts(result: Result, borders: Borders, steps: np.ndarray) -> np.ndarray:
     """(2, n): how far the edge lies right of each step, and how steeply coverage falls there."""
     runs = np.array_split(steps, len(steps) // _STEPS_PER_RUN + 1)
-    sources = _source_colors(result)
+    sources = source_colors(result)
     return np.concatenate([_shifts(result, borders, sources, run) for run in runs], axis=1)
 
 
@@ -32,7 +32,7 @@ def _shifts(
     height, width = result.labels.shape
     pixels = (rows - 1).clip(0, height - 1), (columns - 1).clip(0, width - 1)
     is_thin = borders.labels[far] != sides
-    colors = result.picture.rgb[pixels] @ _TO_WEIGHTED
+    colors = result.picture.rgb[pixels] @ TO_WEIGHTED
     inks = _inks_at(sources, sides, np.where(is_thin[..., None], colors[1:3], colors[::3]))
     contrast = inks[0] - inks[1]
     shares = ((colors - inks[1]) * contrast).sum(axis=2) / ((contrast**2).sum(axis=1) + 1e-9)
@@ -58,12 +58,12 @@ def _shifts(
     return np.where(is_known, [shifts.clip(-_MAX_SHIFT, _MAX_SHIFT), slope], 0)
 
 
-def _source_colors(result: Result) -> list[np.ndarray]:
+def source_colors(result: Result) -> list[np.ndarray]:
     """The (n, 3) colors that each entry has in the source: its centers, which recoloring keeps.
 
     Artwork may be mapped to inks that are not its own, so there they are read from flat areas.
     """
-    inks = [np.array(swatch.centers) @ _TO_WEIGHTED for swatch in result.model.swatches]
+    inks = [np.array(swatch.centers) @ TO_WEIGHTED for swatch in result.model.swatches]
     if not result.labeling.is_traced:
         return inks
     height, width = result.labels.shape
@@ -73,7 +73,7 @@ def _source_colors(result: Result) -> list[np.ndarray]:
     is_flat = (around == around[0]).all(axis=0)
     if result.mask is not None:
         is_flat &= result.mask[rows, columns]
-    colors, entries = result.picture.rgb[rows, columns][is_flat] @ _TO_WEIGHTED, around[0, is_flat]
+    colors, entries = result.picture.rgb[rows, columns][is_flat] @ TO_WEIGHTED, around[0, is_flat]
     for entry, centers in enumerate(inks):
         own = colors[entries == entry]
         nearest = _nearest(centers, own)

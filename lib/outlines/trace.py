@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from lib.artwork.pixel_art import is_pixel_art
 from lib.model.result import Result
-from lib.outlines.borders import OUTSIDE, Borders, find_borders
+from lib.outlines.borders import OUTSIDE, Borders, find_borders, labels_of
 from lib.outlines.coverage import edge_shifts
 from lib.outlines.fitting import fit_pieces
 from lib.outlines.joints import join
 from lib.outlines.shapes import Curves, Outlines, lines, unit
+from lib.outlines.strokes import ZOOM, fine_labels, fine_mask
 from lib.runtime.progress import report
 from lib.runtime.threads import parallel_map
 
@@ -19,43 +21,72 @@ _CALM_SHARE = 0.25  # Even in small lettering, this share of the points is away 
 _PRICE = 40  # A line is worth this many points that are off by the noise.
 _SHARP_SLOPE = 0.65  # Across a sharp edge, coverage falls by this much from one pixel to the next.
 _MAX_BLUR = 4
+_FINE_BLUR, _FINE_NOISE = 1.0, 0.14  # The same on the finer grid, in its pixels
 _POINTS_PER_TASK = 2**13
 
 
 def trace(result: Result) -> Outlines:
     """The labels say which regions there are, and the source's pixels where their edges lie."""
-    from skimage.measure import label  # noqa: PLC0415 (It is slow to import.)
-
     # An edge against the paper is placed by the paper's color, so that is cleared afterward.
     mask, result = result.mask, result.with_paper or result
     report("Tracing the outlines")
-    borders = find_borders(result)
-    curves = _curves(result, borders)
+    borders, curves = _curves(result)
     beside = borders.beside(borders.starts[:-1])
-    borders.clear(mask)
-    patches = label(borders.labels, background=-3, connectivity=2)[beside]
+    labels = borders.labels[1:-1, 1:-1]
+    borders.clear(mask if labels.shape == result.shape else fine_mask(labels, result, mask))
+    patches = _patches(borders.labels, 2)[beside]
     order = tuple(np.argsort(-result.counts, kind="stable").tolist())
     height, width = result.labels.shape
     sides = borders.labels[beside]
     return Outlines(width, height, order, curves, borders.is_loop, sides.T, patches.T)
 
 
-def _curves(result: Result, borders: Borders) -> Curves:
-    steps = np.delete(np.arange(len(borders.corners)), borders.starts[1:] - 1)
+def _patches(labels: np.ndarray, connectivity: int) -> np.ndarray:
+    """The connected areas, numbered from 1."""
+    from skimage.measure import label  # noqa: PLC0415 (It is slow to import.)
+
+    return label(labels, background=-3, connectivity=connectivity)
+
+
+def _curves(result: Result) -> tuple[Borders, Curves]:
+    borders = find_borders(labels_of(result))
+    steps, labels = borders.steps, borders.labels[1:-1, 1:-1]
     shifts, slopes = edge_shifts(result, borders, steps)
     is_inner = (borders.labels[borders.beside(steps)] != OUTSIDE).all(axis=0)
     is_hard = np.abs(shifts).sum() <= _HARD_SHIFT * np.count_nonzero(is_inner)
-    if result.model.dither != "none" or (is_hard and _is_pixel_art(borders.labels[1:-1, 1:-1])):
-        return _squares(borders)
-    corners = borders.corners
-    edge = corners[steps] + (corners[steps + 1] - corners[steps]) * (0.5 + 1j * shifts)
-    points, starts = _rows_of_points(borders, edge)
+    # Merged colors look like blends of those that are left, so the source is asked too.
+    if result.model.dither != "none" or (
+        _is_coarse(labels) and (is_hard or is_pixel_art(result.picture))
+    ):
+        return borders, _squares(borders)
     # Blurred or enlarged artwork is fitted at the size at which it would be sharp.
     blur = 1.0
     if result.labeling.is_traced and slopes.any():
         blur = np.clip(_SHARP_SLOPE / np.median(slopes[slopes > 0]), 1, _MAX_BLUR)
+    del steps, slopes, is_inner
+    # The pixels' own grid places edges best, so it serves unless it breaks or joins something.
+    fine = None if is_hard else fine_labels(result)
+    if fine and _pieces(fine.labels) != _pieces(labels):
+        borders = find_borders(fine.labels)
+        curves = _fitted(borders, fine.shifts(borders, borders.steps), _FINE_BLUR, _FINE_NOISE)
+        return borders, curves._replace(controls=(curves.controls / ZOOM).round(4))
+    return borders, _fitted(borders, shifts, blur, _STAIRS_NOISE if is_hard else _LEAST_NOISE)
+
+
+def _pieces(labels: np.ndarray) -> list[int]:
+    """The label of each area that is connected by its sides, in order."""
+    areas = _patches(labels, 1)
+    owners = np.full(areas.max() + 1, OUTSIDE)
+    owners[areas] = labels
+    return sorted(owners.tolist())
+
+
+def _fitted(borders: Borders, shifts: np.ndarray, blur: float, least_noise: float) -> Curves:
+    corners, steps = borders.corners, borders.steps
+    edge = corners[steps] + (corners[steps + 1] - corners[steps]) * (0.5 + 1j * shifts)
+    points, starts = _rows_of_points(borders, edge)
     points /= blur
-    noises = np.maximum(_noises(points, starts), _STAIRS_NOISE if is_hard else _LEAST_NOISE)
+    noises = np.maximum(_noises(points, starts), least_noise)
     # A small mark has few points to speak for it, so its pieces must come cheaper.
     prices = np.minimum(_PRICE, np.diff(starts) / 2) * noises**2
 
@@ -68,7 +99,7 @@ def _curves(result: Result, borders: Borders) -> Curves:
     )
     parts = parallel_map(fit, list(map(slice, cuts, cuts[1:])))
     spans, controls, is_line = map(np.concatenate, zip(*parts, strict=True))
-    del parts, steps, shifts, slopes, edge  # Joining is the peak of memory.
+    del parts, steps, edge  # Joining is the peak of memory.
     report("Joining the curves")
     pieces = Curves(controls, is_line, np.searchsorted(spans[:, 0], starts))
     is_frame = (borders.labels[borders.beside(borders.starts[:-1])] == OUTSIDE).any(axis=0)
@@ -76,7 +107,7 @@ def _curves(result: Result, borders: Borders) -> Curves:
     return curves._replace(controls=(curves.controls * blur).round(4))
 
 
-def _is_pixel_art(labels: np.ndarray) -> bool:
+def _is_coarse(labels: np.ndarray) -> bool:
     """Whether it is small, or enlarged so that no row or column stands alone."""
     changes = (labels[1:] != labels[:-1]).any(axis=1), (labels[:, 1:] != labels[:, :-1]).any(axis=0)
     is_enlarged = not any((change[1:] & change[:-1]).any() for change in changes)

@@ -138,6 +138,43 @@ def test_a_thin_stroke_keeps_its_width_and_length():
     assert np.ptp(points_on(path).imag) == pytest.approx(12, abs=0.5)
 
 
+def ring(width):
+    return lambda z: np.abs(np.abs(z - (60.3 + 58.8j)) - 48) < width / 2
+
+
+@pytest.mark.parametrize("width", [0.6, 0.8])
+@pytest.mark.parametrize("is_clear", [False, True])
+def test_a_stroke_under_a_pixel_wide_is_whole(width, is_clear):
+    pixels = drawing((disc, NAVY), (ring(width), NAVY))
+    if is_clear:
+        alpha = 255 * (coverage(disc) + coverage(ring(width)))
+        pixels = np.dstack([np.full_like(pixels, NAVY), alpha]).astype(np.uint8)
+    shape = trace(quantize(pixels, kind="artwork")).region(0)
+    assert len(shape) == 3  # The disc, and the two sides of the ring
+    assert (area(shape) - np.pi * 35.4**2) / (2 * np.pi * 48) == pytest.approx(width, abs=0.35)
+
+
+def test_thin_strokes_follow_the_edits_and_the_paper():
+    pixels = drawing((lambda z: disc(z) & (z.real < 50), NAVY), (ring(0.7), NAVY))
+    pixels[50:70, 70:90] = RED
+    result = quantize(pixels, kind="artwork")
+    merged = apply_palette(pixels, result.model.merge(0, 1).recolor(0, (0, 200, 0)))
+    assert len(trace(merged).region(0)) == 4
+    drawn = render(svg_bytes(without_paper(result, "fff")), SIDE)
+    assert drawn[0, 0, 3] == drawn[20, 60, 3] == 0
+    assert len(trace(without_paper(result, "fff")).region(0)) == 3
+    pixels[3:6, 3:6] = RED
+    assert len(trace(despeckle(quantize(pixels, kind="artwork"), 12)).region(1)) == 1
+
+
+def test_pixel_art_keeps_its_squares_when_colors_are_merged():
+    y, x = np.indices((40, 40))
+    cells = np.digitize(np.hypot(x - 19, y - 20), [6, 11, 16])
+    result = quantize(np.uint8([(90, 110, 160), RED, NAVY, WHITE])[cells], 2)
+    drawn = render(svg_bytes(result), 160)[..., :3]
+    assert np.array_equal(drawn, result.to_rgb().repeat(4, axis=0).repeat(4, axis=1))
+
+
 def test_lettering_is_nearer_the_truth_than_its_pixels_are():
     large = Image.new("RGB", (1600, 240), WHITE)
     ImageDraw.Draw(large).text((20, 20), "Hamburg Wax 48", NAVY, ImageFont.load_default(180))
