@@ -17,6 +17,7 @@ from scipy import ndimage
 import lib
 from lib import Palette, PaletteError, Picture, Press, Swatch, apply_palette, check_print
 from lib.color.adobe import to_lab
+from lib.ui.workspace.printing import Printing
 from tests.support.app import opened, opened_with_palette, uploader
 from tests.support.files import GOLD, NAVY, WHITE, logo
 from tests.support.helpers import encoded, run
@@ -47,6 +48,14 @@ def test_the_paper_stays_the_paper_when_an_ink_takes_its_color(paper):
     lib.save_image(apply_palette(logo(), inks), "out.png", paper=paper)
     alpha = np.array(Image.open("out.png").convert("RGBA"))[..., 3]
     assert np.array_equal(alpha == 0, (logo() == WHITE).all(axis=2))
+
+
+def test_the_apps_paper_is_the_swatch_that_has_that_color_of_the_original():
+    inks = Palette.of([NAVY, WHITE, GOLD]).recolor(0, "fff").recolor(1, "222")
+    printing = Printing("#ffffff")
+    printed = printing.printed(apply_palette(logo(), inks))
+    assert np.array_equal(printed.alpha == 0, (logo() == WHITE).all(axis=2))
+    assert printing.backdrop(printed.model) == "#222222"
 
 
 def test_the_json_alone_gives_the_same_films():

@@ -195,7 +195,7 @@ def _show_result(
             count,
             layer,
             picking=True,
-            backdrop=printing.backdrop,
+            backdrop=printing.backdrop(printed.model),
             curves=partial(curves_url, workspace, printing) if is_curved else None,
         )
         show_editor(workspace, inks=printed.model if purpose is INKS else None)

@@ -83,7 +83,8 @@ def show_print_export(
 
     why_off = complaint or printing.press_complaint
     svg, pdf = (vector_export(workspace, end, printing, why_off) for end in (".svg", ".pdf"))
-    with _exporting(workspace, svg) as is_open:
+    fields = {"swatches": printed.model.swatches, "press": printing.press}
+    with _exporting(workspace, svg, **fields) as is_open:
         if is_open:
             no_films = complaint or printing.why_no_films(printed) or svg.why_off
             separations = [
@@ -95,7 +96,6 @@ def show_print_export(
             st.html(_plate_previews(printed))
             png = replace(picture_export(workspace, printing), why_off=complaint)
             _show_group(workspace, "Artwork", "all the inks together", [pdf, png])
-            fields = {"swatches": printed.model.swatches, "press": printing.press}
             _show_palettes(workspace, fields)
 
 
@@ -128,7 +128,7 @@ def show_main_download(workspace: Workspace, export: Export, **style: Any) -> No
 
 
 @contextmanager
-def _exporting(workspace: Workspace, main: Export) -> Iterator[bool]:
+def _exporting(workspace: Workspace, main: Export, **fields: Any) -> Iterator[bool]:
     """Inside the Export menu. It yields whether that is open: a size is known only by building."""
     with st.container(horizontal=True, gap="xsmall"):
         with st.container(width="stretch"):
@@ -143,7 +143,7 @@ def _exporting(workspace: Workspace, main: Export) -> Iterator[bool]:
                 persist_state="session",
                 help="Otherwise, close levels in soft edges and shadows are merged to save space.",
             )
-        show_save_project(workspace.history)
+        show_save_project(workspace.history, **fields)
 
 
 def _alpha_key(workspace: Workspace) -> str:

@@ -55,11 +55,13 @@ class Printing:
     def why_no_films(self, result: Result) -> str:
         return self.press_complaint or why_no_films(result)
 
-    @property
-    def backdrop(self) -> str | None:
+    def backdrop(self, palette: Palette) -> str | None:
         """The color that the print is previewed on."""
+        paper = self.paper
+        if paper and palette.paper is not None:
+            paper = palette.swatches[palette.paper].hex
         with suppress(PaletteError):
-            return to_hex(as_color(self.garment or self.paper or ""))
+            return to_hex(as_color(self.garment or paper or ""))
         return None
 
 

@@ -30,11 +30,14 @@ _SIZES = "pixel_sizes"  # Among a document's values: a side and a unit, by the i
 _NOT_CONTROLS = settings.SAMPLE.key, "pixel_size", "unit"
 
 
-def show_save_project(history: History) -> None:
-    """The file is put together at the click, from what the tab remembers by then."""
+def show_save_project(history: History, **fields: Any) -> None:
+    """The file is put together at the click, from what the tab remembers by then.
+
+    `fields` are saved in place of the palette's own.
+    """
     source, memory, owner = open_source(), tab.current(), session_owner()
     size = pixel_size.typed()
-    palette = history.palette
+    palette = history.palette and history.palette.updated(**fields)
     if palette and history.task == "segment":
         palette = replace(palette, **size)
 
