@@ -24,7 +24,8 @@ def silhouette(picture: Picture) -> np.ndarray | None:
         return solid
     if np.mean(levels <= _FAINT * top) < _FADING:
         is_near = box_sums((is_area & (alpha > _FAINT * top)).view(np.uint8), 4, axes=2) > 0
-        return solid | is_near & (alpha > np.maximum(highs // 2, int(_FAINT * top)))
+        faint = int(_FAINT * top)  # A step between two translucent layers is no edge of the shape.
+        return solid | is_near & ((lows > faint) | (alpha > np.maximum(highs // 2, faint)))
     # An edge lies halfway from the shadow under it to the shape. A soft shape has no such edge.
     darkest = int(levels.max())
     if darkest > _OPAQUE * top - _LEVEL:

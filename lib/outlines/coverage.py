@@ -39,7 +39,7 @@ def _shifts(
     is_clear = (sides == CLEAR).any(axis=0)
     is_known = ~is_clear
     if result.alpha is not None:
-        opacity = result.alpha[pixels] / (2 * result.picture.least_alpha - 1)
+        opacity = printed_alpha(result)[pixels] / (2 * result.picture.least_alpha - 1)
         shares = np.where(is_clear, np.where(sides[0] == CLEAR, 1 - opacity, opacity), shares)
         is_known |= opacity[1:3].min(axis=0) < 0.5
     shares = shares.clip(0, 1)
@@ -93,3 +93,20 @@ def _inks_at(sources: list[np.ndarray], entries: np.ndarray, colors: np.ndarray)
         here = entries == entry
         inks[here] = sources[entry][_nearest(sources[entry], colors[here])]
     return inks
+
+
+def printed_alpha(result: Result) -> np.ndarray:
+    """The source's alpha, with a translucent shape made opaque, and a shadow clear."""
+    alpha, solid, least = result.alpha, result.labeling.solid, result.picture.least_alpha
+    assert alpha is not None
+    if solid is None or not (differs := solid != (alpha >= least)).any():
+        return alpha
+    from scipy import ndimage  # noqa: PLC0415 (It is slow to import.)
+
+    # A translucent shape's edge lies at half of its own opacity, and its inside is all printed.
+    own = np.maximum(ndimage.maximum_filter(alpha, 3), 1, dtype=np.float32)
+    shares = np.where(solid, (alpha / own).clip(0.55), (alpha / own).clip(None, 0.45))
+    shares *= ndimage.maximum_filter(solid, 3)
+    levels = np.where(ndimage.maximum_filter(differs, 7), shares * (2 * least - 1), alpha)
+    is_inside = ndimage.minimum_filter(solid, 3)
+    return np.where(is_inside, 2 * least - 1, levels).astype(np.uint8)

@@ -14,7 +14,7 @@ from lib.artwork.inks import MAX_INKS
 from lib.mapping.specks import remove_specks
 from lib.model.result import Result
 from lib.outlines.borders import CLEAR, OUTSIDE, Borders, labels_of
-from lib.outlines.coverage import TO_WEIGHTED, source_colors
+from lib.outlines.coverage import TO_WEIGHTED, printed_alpha, source_colors
 
 ZOOM = 3
 _MOST_PIXELS = 2**17  # A larger picture has pixels enough for its strokes.
@@ -62,7 +62,7 @@ def fine_labels(result: Result) -> FineLabels | None:
     if (maps := _coverage(result, entries)) is None:
         return None
     if result.alpha is not None:
-        opacity = (result.alpha / (2 * result.picture.least_alpha - 1)).clip(0, 1)
+        opacity = (printed_alpha(result) / (2 * result.picture.least_alpha - 1)).clip(0, 1)
         maps = np.concatenate([maps * opacity, [1 - opacity]])
     best = np.zeros(np.multiply(result.shape, ZOOM), np.uint8)
     first, second = np.full((2, *best.shape), -1, np.float32)

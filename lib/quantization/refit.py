@@ -38,7 +38,7 @@ def refit_palette(analysis: Analysis, palette: Palette) -> Palette:
 def _to_inks(analysis: Analysis, artwork: Artwork, palette: Palette) -> list[Swatch]:
     """Each swatch becomes the commonest ink that it takes. A mean of two inks would be neither."""
     inks = artwork.palette
-    pixels = count_labels(analysis.ink_labels(artwork), analysis.picture.solid(), len(inks))
+    pixels = count_labels(analysis.ink_labels(artwork), analysis.solid(palette.kind), len(inks))
     owners = palette.nearest(inks)
     fitted = []
     for index, swatch in enumerate(palette.swatches):

@@ -1,11 +1,15 @@
 """The inks that a printer would count in a logo with gradients, fringes and shadows."""
 
+import io
+
 import numpy as np
 import pytest
+import resvg_py
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 from lib import quantize
+from lib.writing.svg import svg_bytes
 
 NAVY, RED = (20, 48, 92), (200, 16, 46)
 
@@ -56,3 +60,6 @@ def test_a_translucent_shape_keeps_its_outline():
     pixels[20:140, 20:120, 3] = np.linspace(230, 70, 100)
     pixels[20:140, 150:220] = *RED, 255
     assert np.array_equal(inks_of(pixels).labeling.solid, pixels[..., 3] > 0)
+    svg = svg_bytes(inks_of(pixels)).decode()
+    drawn = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg, width=pixels.shape[1]))))
+    assert np.mean((np.asarray(drawn)[..., 3] > 127) != (pixels[..., 3] > 0)) < 0.002
