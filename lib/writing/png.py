@@ -33,10 +33,7 @@ def quick_png(image: Image.Image) -> bytes:
 
 def indexed_png(indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None) -> bytes:
     """(H, W) uint8 indices into up to 256 RGB or RGBA entries, in as few bits as hold them."""
-    bits = next(bits for bits in (1, 2, 4, 8) if len(entries) <= 2**bits)
-    tables = _chunk(b"PLTE", entries[:, :3].tobytes())
-    if opacities := entries[:, 3:].tobytes().rstrip(b"\xff"):
-        tables += _chunk(b"tRNS", opacities)
+    bits, tables = _palette_tables(entries)
     lines = _scanlines(indices, bits)
     is_small = lines.size <= _SMALL_BYTES
     packed = _deflate(lines, 7 if is_small else 6)
@@ -48,10 +45,27 @@ def indexed_png(indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None) -> by
     return _file(indices.shape, bits, _INDEXED, tables, packed, dpi)
 
 
+def smallest_png(indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None) -> bytes:
+    """As `indexed_png`, with a search for the cheapest copies that takes several times as long."""
+    bits, tables = _palette_tables(entries)
+    lines = _scanlines(indices, bits)
+    packed = _deflate(lines, 12 if lines.size <= _SMALL_BYTES else 10)
+    return _file(indices.shape, bits, _INDEXED, tables, packed, dpi)
+
+
 def gray_png(levels: np.ndarray, dpi: Dpi = None) -> bytes:
     """An (H, W) array of bool, uint8 or uint16, as gray of 1, 8 or 16 bits."""
     bits = 1 if levels.dtype == bool else 8 * levels.itemsize
     return _file(levels.shape, bits, _GRAY, b"", _deflate(_scanlines(levels, bits), 6), dpi)
+
+
+def _palette_tables(entries: np.ndarray) -> tuple[int, bytes]:
+    """The bits of an index, and the chunks that list the entries."""
+    bits = next(bits for bits in (1, 2, 4, 8) if len(entries) <= 2**bits)
+    tables = _chunk(b"PLTE", entries[:, :3].tobytes())
+    if opacities := entries[:, 3:].tobytes().rstrip(b"\xff"):
+        tables += _chunk(b"tRNS", opacities)
+    return bits, tables
 
 
 def _scanlines(values: np.ndarray, bits: int) -> np.ndarray:

@@ -1,0 +1,1 @@
+"""Smaller files, from labels that are chosen for their cost in bytes."""

@@ -1,0 +1,66 @@
+"""What an error costs beside a bit, for every coder.
+
+A pixel costs `weight × squared distance between points / bit_price(...) + bits`.
+"""
+
+import numpy as np
+
+from lib.color.translucent import rgba_to_translucent
+from lib.runtime.compiled import kernel
+
+DEFAULT_QUALITY = 70
+_QUALITY_PER_DOUBLING = 10
+_PRICE, _PRICE_POWER, _LEAST_PRICE = 0.85, 0.7, 0.08
+# Where lightness has the variance v, an error counts (_CALM / (_CALM + v)) ** _MASKING.
+_CALM, _MASKING = 42.0, 0.35  # 10 L*², in visual units.
+MASKING_RADIUS, _SIGMA = 3, 1.5
+
+
+def to_points(rgba: np.ndarray) -> np.ndarray:
+    """(..., 4) uint8 colors as (4, ...) float32 points, whose distances are the errors."""
+    planes = np.ascontiguousarray(np.moveaxis(rgba, -1, 0), np.float32)
+    return np.ascontiguousarray(rgba_to_translucent(planes), np.float32)
+
+
+def masking_weights(points: np.ndarray) -> np.ndarray:
+    """(H, W) float32 for (4, H, W) points: 1 where the picture is calm, and less in texture."""
+    window = np.exp(-0.5 * (np.arange(-MASKING_RADIUS, MASKING_RADIUS + 1) / _SIGMA) ** 2)
+    padded = np.pad(points[2], MASKING_RADIUS, "edge")
+    variances = _variances(padded, (window / window.sum()).astype(np.float32))
+    return (_CALM / (_CALM + variances)) ** _MASKING
+
+
+def bit_price(quality: float, palette_error: float) -> float:
+    """The weighted squared error that one bit is worth, at a quality from 0 to 100.
+
+    `palette_error` is the mean weighted squared error of the nearest of 256 fitted colors. A
+    picture that they serve badly hides more besides.
+    """
+    usual = max(_PRICE * palette_error**_PRICE_POWER, _LEAST_PRICE)
+    return float(usual * 2 ** ((DEFAULT_QUALITY - quality) / _QUALITY_PER_DOUBLING))
+
+
+@kernel
+def _variances(padded: np.ndarray, window: np.ndarray) -> np.ndarray:
+    taps = len(window)
+    height, width = padded.shape[0] - taps + 1, padded.shape[1] - taps + 1
+    variances = np.zeros((height, width), np.float32)
+    for y in range(height):
+        first, second = (
+            np.zeros(width + taps - 1, np.float32),
+            np.zeros(width + taps - 1, np.float32),
+        )
+        means, squares = np.zeros(width, np.float32), variances[y]
+        for tap in range(taps):
+            row, share = padded[y + tap], window[tap]
+            for x in range(len(row)):
+                first[x] += share * row[x]
+                second[x] += share * row[x] * row[x]
+        for tap in range(taps):
+            firsts, seconds, share = first[tap:], second[tap:], window[tap]
+            for x in range(width):
+                means[x] += share * firsts[x]
+                squares[x] += share * seconds[x]
+        for x in range(width):
+            squares[x] = max(squares[x] - means[x] * means[x], np.float32(0))
+    return variances

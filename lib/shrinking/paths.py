@@ -1,0 +1,232 @@
+"""Labels that deflate packs well: each row's cheapest path through literals, runs and copies.
+
+The rows above are fixed, so dynamic programming finds the path. The packer is told nothing of it,
+and finds the copies again by itself.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lib.runtime.compiled import kernel
+
+FREE = 255  # In `pins`, a pixel that may take any entry.
+_ROWS, _REACH = 8, 12  # Copies come from so many rows above, and so far to either side.
+_COPIES = _ROWS * 2 * _REACH
+_RUN = -1  # A step's source is this, or how many pixels back its copy begins.
+_WINDOW = 2**15  # Deflate looks no farther back.
+_REPEAT = 4  # The pixels by which a repeat in the source is found.
+_HASH_BITS = 15
+_BARRED = np.float32(1e8)
+_MOST_BITS = np.float32(60000)
+
+
+class Costs(NamedTuple):
+    """The entries as (4, K) points, the bits of each as a literal, and the price of a bit."""
+
+    centers: np.ndarray
+    bits: np.ndarray
+    price: float
+
+
+class Strip(NamedTuple):
+    """Whole rows: their packed colors, (4, H, W) points, weights, and the entries they must take."""
+
+    codes: np.ndarray
+    points: np.ndarray
+    weights: np.ndarray
+    pins: np.ndarray
+
+
+class Choice(NamedTuple):
+    """`sums` is (6, K): each entry's weighted targets, their weight, and its count as a literal."""
+
+    labels: np.ndarray
+    sums: np.ndarray
+
+
+T = {"carry": 0.65, "run": 7.0, "copy": 4.0, "far": 4.0, "limit": 8.0, "spread": 0.2}
+
+
+def choose_labels(strip: Strip, costs: Costs) -> Choice:
+    t = np.array(list(T.values()), np.float32)
+    return Choice(*_choose(*strip, costs.centers, costs.bits, np.float32(1 / costs.price), t))
+
+
+@kernel
+def _choose(
+    codes: np.ndarray,
+    points: np.ndarray,
+    weights: np.ndarray,
+    pins: np.ndarray,
+    centers: np.ndarray,
+    bits: np.ndarray,
+    gain: np.float32,
+    t: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    height, width = codes.shape
+    labels, sums = np.zeros(height * width, np.uint8), np.zeros((6, len(bits)))
+    repeats = _repeats(codes.ravel())
+    # The rows above are interleaved, so that all of a pixel's copies lie side by side.
+    above = np.full((4, (width + 2 * _REACH) * _ROWS), 1e4, np.float32)
+    distances, openings = np.empty(_COPIES, np.int32), np.empty(_COPIES, np.float32)
+    targets, errors = np.empty((6, width), np.float32), np.zeros((4, width + 2), np.float32)
+    for y in range(height):
+        for k in range(_COPIES):
+            up = (y - 1 - k) % _ROWS + 1
+            distances[k] = up * width + _REACH - k // _ROWS
+            is_near = 0 < distances[k] < _WINDOW - _ROWS
+            openings[k] = t[2] + np.log2(distances[k] + 1) if is_near else _BARRED
+        for x in range(width):
+            pin, is_opaque = pins[y, x], points[3, y, x] == 0
+            for c in range(4):
+                carried = (1 - 2 * t[5]) * errors[c, x + 1] + t[5] * (
+                    errors[c, x] + errors[c, x + 2]
+                )
+                targets[c, x] = points[c, y, x] + t[0] * carried if pin == FREE else centers[c, pin]
+            targets[4, x] = targets[5, x] = weights[y, x] * gain if pin == FREE else _BARRED
+            if is_opaque:
+                targets[3, x], targets[5, x] = 0, _BARRED
+        literals = _row(
+            targets, centers, bits, above, distances, openings, repeats, labels, y * width, t
+        )
+        for x in range(width):
+            label = labels[y * width + x] = (
+                labels[y * width + x] if pins[y, x] == FREE else pins[y, x]
+            )
+            for c in range(4):
+                above[c, (x + _REACH) * _ROWS + y % _ROWS] = centers[c, label]
+                errors[c, x + 1] = min(max(targets[c, x] - centers[c, label], -t[4]), t[4])
+                sums[c, label] += weights[y, x] * targets[c, x]
+            sums[4, label] += weights[y, x]
+            sums[5, label] += literals[x]
+    return labels.reshape(height, width), sums
+
+
+@kernel
+def _repeats(codes: np.ndarray) -> np.ndarray:
+    """For each pixel, how far back the source has the same stretch, as a letter does, or 0."""
+    repeats = np.zeros(len(codes), np.int32)
+    latest, earlier = np.full(2**_HASH_BITS, -_WINDOW, np.int32), np.empty(len(codes), np.int32)
+    covered = 0
+    for at in range(len(codes) - _REPEAT):
+        mixed = 0
+        for i in range(_REPEAT):
+            mixed = (mixed + codes[at + i]) * 0x2545F491 & 0x7FFFFFFF
+        slot = mixed >> (31 - _HASH_BITS)
+        source = earlier[at] = latest[slot]
+        latest[slot] = at
+        if at < covered:
+            continue
+        longest, distance = 0, 0
+        for _ in range(32):
+            if at - source >= _WINDOW - 256:
+                break
+            length = 0
+            while at + length < len(codes) and codes[at + length] == codes[source + length]:
+                length += 1
+            if length > longest:
+                longest, distance = length, at - source
+            source = earlier[source]
+        if longest >= _REPEAT:
+            covered = at + longest
+            repeats[at:covered] = distance
+    return repeats
+
+
+@kernel
+def _key(cost: np.float32, index: int) -> np.int32:
+    """A cost and an index below 256 as one integer, so that a vector minimum finds both."""
+    return np.int32(np.int32(min(cost, _MOST_BITS) * np.float32(128)) << 8 | index)
+
+
+@kernel
+def _row(
+    targets: np.ndarray,
+    centers: np.ndarray,
+    bits: np.ndarray,
+    above: np.ndarray,
+    distances: np.ndarray,
+    openings: np.ndarray,
+    repeats: np.ndarray,
+    labels: np.ndarray,
+    origin: int,
+    t: np.ndarray,
+) -> np.ndarray:
+    """Fill in the row of `labels` that begins at `origin`, and say which pixels are literals.
+
+    Costs are kept relative to the cheapest path so far, from which any new step sets out.
+    """
+    width, count = targets.shape[1], len(bits)
+    runs, run_starts = np.full(count, _BARRED), np.zeros(count, np.int32)
+    copies, copy_starts = np.full(len(openings), _BARRED), np.zeros(len(openings), np.int32)
+    steps = np.empty((width, 3), np.int32)  # The last step to each pixel: start, source, label.
+    literals = np.zeros(width, np.bool_)
+    best, repeat, repeat_start, traced, run_bits = np.float32(0), _BARRED, 0, 0, t[1]
+    for x in range(width):
+        a, b, c, d = targets[0, x], targets[1, x], targets[2, x], targets[3, x]
+        weight, clear_weight, here = targets[4, x], targets[5, x], np.int32(x)
+
+        literal_key = run_key = copy_key = np.int32(2**31 - 1)
+        for j in range(count):
+            p, q, r, s = centers[0, j] - a, centers[1, j] - b, centers[2, j] - c, centers[3, j] - d
+            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
+            kept, fresh = runs[j] - best, bits[j] + run_bits
+            run_starts[j] = here if fresh < kept else run_starts[j]
+            cost = runs[j] = min(kept, fresh) + error
+            literal_key = min(literal_key, _key(bits[j] + error, j))
+            run_key = min(run_key, _key(cost, j))
+
+        first = np.uint64(x * _ROWS)
+        for k in range(len(openings)):
+            at = first + np.uint64(k)
+            p, q, r, s = above[0, at] - a, above[1, at] - b, above[2, at] - c, above[3, at] - d
+            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
+            kept, fresh = copies[k] - best, openings[k]
+            copy_starts[k] = here if fresh < kept else copy_starts[k]
+            cost = copies[k] = min(kept, fresh) + error
+            copy_key = min(copy_key, _key(cost, k))
+
+        repeat_key, distance = np.int32(2**31 - 1), repeats[origin + x]
+        if distance > 1:
+            fresh = t[3] + np.float32(np.log2(distance))
+            if x == 0 or distance != repeats[origin + x - 1] or fresh < repeat - best:
+                repeat, repeat_start = fresh + best, x
+            if origin + x - distance >= origin + traced:  # This row's labels so far are a guess.
+                _trace(steps, traced, x, labels, origin, literals)
+                traced = x
+            j = labels[origin + x - distance]
+            p, q, r, s = centers[0, j] - a, centers[1, j] - b, centers[2, j] - c, centers[3, j] - d
+            repeat += weight * (p * p + q * q + r * r) + clear_weight * s * s - best
+            repeat_key = _key(repeat, 0)
+
+        key = min(literal_key, run_key, copy_key, repeat_key)
+        index, best = key & 255, np.float32(key >> 8) / np.float32(128)
+        if key == literal_key:
+            steps[x, 0], steps[x, 1], steps[x, 2] = x, _RUN, index
+        elif key == run_key:
+            steps[x, 0], steps[x, 1], steps[x, 2] = run_starts[index], _RUN, index
+        elif key == copy_key:
+            steps[x, 0], steps[x, 1] = copy_starts[index], distances[index]
+        else:
+            steps[x, 0], steps[x, 1] = repeat_start, distance
+    _trace(steps, 0, width, labels, origin, literals)
+    return literals
+
+
+@kernel
+def _trace(
+    steps: np.ndarray, first: int, stop: int, labels: np.ndarray, origin: int, literals: np.ndarray
+) -> None:
+    """Write the labels from `first` to `stop` along the cheapest path that ends there."""
+    ends = np.empty(stop - first, np.int32)
+    last = stop - 1
+    for x in range(stop - 1, first - 1, -1):
+        if x < steps[last, 0]:
+            last = x
+        ends[x - first] = last
+    for x in range(first, stop):
+        last = ends[x - first]
+        source = steps[last, 1]
+        literals[x] = source == _RUN and x == steps[last, 0]
+        labels[origin + x] = steps[last, 2] if source == _RUN else labels[origin + x - source]

@@ -1,0 +1,158 @@
+"""One picture as a small PNG, GIF or WebP file."""
+
+import io
+from functools import cached_property, partial
+
+import numpy as np
+from PIL import Image
+
+from lib.model.palette import MAX_COLORS
+from lib.model.picture import Picture
+from lib.runtime.threads import parallel_map, spans
+from lib.shrinking.entries import exact_colors, fit_centers, to_colors
+from lib.shrinking.error import (
+    DEFAULT_QUALITY,
+    MASKING_RADIUS,
+    bit_price,
+    masking_weights,
+    to_points,
+)
+from lib.shrinking.paths import FREE, Costs, Strip, choose_labels
+from lib.writing.png import Dpi, smallest_png
+
+__all__ = ["DEFAULT_QUALITY", "Still"]
+
+_STRIP_ROWS = 256  # Fixed, so that the labels are the same on any number of threads.
+_SAMPLE_PIXELS = 2**16
+_TRIAL_PIXELS = 2**17
+_TRIAL_ROWS = 32
+_ENTRY_BITS = 28  # What listing an entry costs in the file.
+T = {"rounds": 2, "lit": 1.0, "refit": 1.0}
+
+
+class Still:
+    """A picture, with the work that no quality depends on done once."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._dpi = picture.dpi
+        opacity = np.full(picture.shape, 255, np.uint8) if picture.alpha is None else picture.alpha
+        self._rgba = np.dstack([picture.rgb, opacity])
+        self._rgba[opacity == 0] = 0
+        self._coder = _Coder(self._rgba)
+
+    def encode(self, quality: float, extension: str) -> bytes:
+        """The file for ".png", ".gif" or ".webp". Its size rises with `quality`, from 0 to 100."""
+        coder = self._hard_coder if extension == ".gif" else self._coder
+        versions = [coder.indexed(quality), *coder.lossless]
+        return min((_WRITERS[extension](*version, self._dpi) for version in versions), key=len)
+
+    @cached_property
+    def _hard_coder(self) -> "_Coder":
+        """A GIF's pixels are clear or opaque."""
+        opacity = self._rgba[..., 3:]
+        if np.isin(opacity, (0, 255)).all():
+            return self._coder
+        return _Coder(np.where(opacity < 128, 0, self._rgba | np.array([0, 0, 0, 255], np.uint8)))
+
+
+class _Coder:
+    def __init__(self, rgba: np.ndarray) -> None:
+        self._rgba, self._codes = rgba, rgba.view(np.uint32)[..., 0]
+        self._exact = exact_colors(self._codes)
+        self._strips = parallel_map(self._strip, spans(len(rgba), _STRIP_ROWS))
+        self._centers, self._error = self._fit()
+
+    @cached_property
+    def lossless(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The picture's own labels and entries, if it has few enough colors."""
+        if Image.fromarray(self._rgba).getcolors(MAX_COLORS) is None:
+            return []
+        codes = np.unique(self._codes)
+        return [_compact(np.searchsorted(codes, self._codes).astype(np.uint8), _unpacked(codes))]
+
+    def indexed(self, quality: float) -> tuple[np.ndarray, np.ndarray]:
+        """Labels and entries. Trials on some rows find what each entry costs, and refit it."""
+        price, entries = bit_price(quality, self._error), self._entries(self._centers)
+        bits = np.full(len(entries), 7, np.float32)
+        trials = self._trial_strips()
+        scale = self._codes.size / sum(strip.codes.size for strip in trials)
+        for _ in range(int(T["rounds"])):
+            centers = to_points(entries)
+            choose = partial(choose_labels, costs=Costs(centers, bits, price))
+            sums = np.sum([choice.sums for choice in parallel_map(choose, trials)], axis=0)
+            moves = (sums[:4] - sums[4] * centers) / (sums[4] + 1)
+            moves[3, centers[3] == 0] = 0
+            entries = self._entries(centers + T["refit"] * moves)
+            counts = scale * (sums[5] + 0.5)
+            bits = (T["lit"] - np.log2(counts / counts.sum()) + _ENTRY_BITS / counts).astype(
+                np.float32
+            )
+        choose = partial(choose_labels, costs=Costs(to_points(entries), bits, price))
+        labels = np.vstack([choice.labels for choice in parallel_map(choose, self._strips)])
+        return _compact(labels, entries)
+
+    def _strip(self, rows: slice) -> Strip:
+        top = max(rows.start - MASKING_RADIUS, 0)
+        points = to_points(self._rgba[top : rows.stop + MASKING_RADIUS])
+        inner = slice(rows.start - top, rows.stop - top)
+        codes = self._codes[rows]
+        pins = np.full(codes.shape, FREE, np.uint8)
+        for label, code in enumerate(self._exact):
+            pins[codes == code] = label
+        return Strip(codes, points[:, inner].copy(), masking_weights(points)[inner], pins)
+
+    def _fit(self) -> tuple[np.ndarray, float]:
+        """The centers, and their mean weighted error."""
+        free = sum(np.count_nonzero(strip.pins == FREE) for strip in self._strips)
+        share, generator = min(_SAMPLE_PIXELS / max(free, 1), 1), np.random.default_rng(0)
+        points, weights = [], []
+        for strip in self._strips:
+            places = np.flatnonzero(strip.pins == FREE)
+            places = generator.choice(places, int(np.ceil(share * len(places))), replace=False)
+            points.append(strip.points.reshape(4, -1)[:, places])
+            weights.append(strip.weights.ravel()[places])
+        fixed = to_points(_unpacked(self._exact))
+        centers, error = fit_centers(np.hstack(points), np.hstack(weights), fixed, MAX_COLORS)
+        return centers, error / share / self._codes.size
+
+    def _entries(self, centers: np.ndarray) -> np.ndarray:
+        return np.vstack([_unpacked(self._exact), to_colors(centers[:, len(self._exact) :])])
+
+    def _trial_strips(self) -> list[Strip]:
+        pieces = [(s, rows) for s in self._strips for rows in spans(len(s.codes), _TRIAL_ROWS)]
+        step = max(self._codes.size // _TRIAL_PIXELS, 1)
+        return [
+            Strip(*(np.ascontiguousarray(array[..., rows, :]) for array in strip))
+            for strip, rows in pieces[min(step, len(pieces)) // 2 :: step]
+        ]
+
+
+def _unpacked(codes: np.ndarray) -> np.ndarray:
+    return codes.view(np.uint8).reshape(-1, 4)
+
+
+def _compact(labels: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Without unused entries. Opaque ones come last, where a PNG stores no alpha for them."""
+    counts = np.array(Image.fromarray(labels).histogram()[: len(entries)])
+    order = np.lexsort([-counts, entries[:, 3] == 255])
+    order = order[counts[order] > 0]
+    places = np.zeros(len(entries), np.uint8)
+    places[order] = np.arange(len(order))
+    return places[labels], entries[order]
+
+
+def _gif(labels: np.ndarray, entries: np.ndarray, _dpi: Dpi) -> bytes:
+    image, stream = Image.fromarray(labels), io.BytesIO()
+    image.putpalette(entries[:, :3].tobytes())
+    options = {"transparency": 0} if entries[0, 3] == 0 else {}
+    image.save(stream, "GIF", optimize=False, interlace=False, **options)
+    return stream.getvalue()
+
+
+def _webp(labels: np.ndarray, entries: np.ndarray, _dpi: Dpi) -> bytes:
+    stream = io.BytesIO()
+    Image.fromarray(entries[labels]).save(stream, "WEBP", lossless=True, exact=True)
+    return stream.getvalue()
+
+
+_WRITERS = {".png": smallest_png, ".gif": _gif, ".webp": _webp}
