@@ -12,6 +12,7 @@ from .api import (
     quantize as quantize,
     refit as refit,
     segment as segment,
+    shrink as shrink,
 )
 from .color.munsell import (
     munsell_to_rgb as munsell_to_rgb,

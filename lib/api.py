@@ -26,9 +26,12 @@ from lib.projects.archive import read_project
 from lib.quantization.fit import fit_shared_colors
 from lib.quantization.refit import refit_palette
 from lib.reading.arrays import ImageLike, to_picture
+from lib.reading.load import read_bytes
 from lib.reading.projecting import reprojected
 from lib.reading.series import read_series
+from lib.shrinking.files import Goal, ShrinkReport, shrink_bytes
 from lib.workflow import measure_image, reduce_image
+from lib.writing.atomic import write_files
 
 
 def quantize(
@@ -84,6 +87,62 @@ def quantize(
         kind=kind, dither=dither, strength=strength,
     )  # fmt: skip
     return reduce_image(Analysis(to_picture(image)), settings)
+
+
+def shrink(
+    source: str | os.PathLike[str] | BinaryIO,
+    target: str | os.PathLike[str] | BinaryIO,
+    quality: int | None = None,
+    max_bytes: int | None = None,
+    resize: int | None = None,
+    *,
+    format: str | None = None,
+) -> ShrinkReport:
+    """Write an image in fewer bytes, so that it looks the same.
+
+    Parameters
+    ----------
+    source, target : path or binary file
+        A target's extension chooses the format. If that is the source's own and nothing smaller
+        looks as good, the original's bytes are written.
+    quality : int, optional
+        0 to 100. With `max_bytes` it is the highest to try, and by default 100.
+    max_bytes : int, optional
+        The best quality that fits is used.
+    resize : int, optional
+        The longer side, in pixels. It never enlarges.
+    format : str, optional
+        "png", "gif" or "webp", for a binary file. By default PNG, or the original if it is smaller.
+
+    Returns
+    -------
+    ShrinkReport
+
+    Raises
+    ------
+    ImageError
+        If the source cannot be read, or nothing fits. Nothing is written then.
+
+    Examples
+    --------
+    >>> import io
+    >>> from pathlib import Path
+    >>> from skimage.data import data_dir
+    >>> report = shrink(Path(data_dir) / "coffee.png", io.BytesIO(), resize=300)
+    >>> report.format, report.width, report.bytes_after < report.bytes_before
+    ('png', 300, True)
+    """
+    goal = Goal(quality, max_bytes, resize)
+    if not isinstance(target, str | os.PathLike):
+        shrunk = shrink_bytes(read_bytes(source), goal, format)
+        target.write(shrunk.content)
+        return shrunk.report
+    suffix = Path(target).suffix[1:].lower()
+    if suffix and format not in (None, suffix):
+        raise ValueError(f"{target} is not a name for the format {format!r}.")
+    shrunk = shrink_bytes(read_bytes(source), goal, format or suffix)
+    write_files([(Path(target), shrunk.content)])
+    return shrunk.report
 
 
 def segment(

@@ -1,10 +1,10 @@
-"""Reduce an image to a palette, or to inks."""
+"""Reduce an image to a palette, a smaller file or inks."""
 
 from functools import partial
 
 from lib.ui.page import open_page, working
-from lib.ui.panels import ma_details, quantization
-from lib.ui.purposes import INKS
+from lib.ui.panels import ma_details, quantization, shrinking
+from lib.ui.purposes import INKS, SMALLER
 from lib.ui.widgets.picker import choose_image
 from lib.ui.widgets.player import show_player
 from lib.ui.widgets.tabs import lazy_tabs
@@ -17,10 +17,12 @@ with layout.image:
     source = choose_image()
 
 with working():
-    workspace = quantization.show_workspace(layout, source, purpose)
-    if purpose is INKS:
-        quantization.show_inks(workspace)
+    if purpose is SMALLER:
+        shrinking.show_smaller_file(layout, source, with_format=True)
+    elif purpose is INKS:
+        quantization.show_inks(quantization.show_workspace(layout, source, purpose))
     else:
+        workspace = quantization.show_workspace(layout, source, purpose)
         quantization.show_figures(workspace)
         fitted = source.reduce(workspace.fit)
         lazy_tabs(

@@ -13,7 +13,8 @@ from typing import NoReturn
 from lib import __version__
 from lib.cli.console import complain, explain, showing_progress, tell
 
-_COMMANDS = "app", "quantize", "segment", "compare", "learn", "measure"  # Each is a module here.
+# Each is a module here.
+_COMMANDS = "app", "quantize", "shrink", "segment", "compare", "learn", "measure"
 _INTERRUPTED = 130
 _COMPILING = "Compiling for this machine, which can take a minute. Later runs reuse the result."
 
@@ -43,7 +44,7 @@ def start() -> NoReturn:
         status = _INTERRUPTED
     if status == _INTERRUPTED:
         os._exit(status)  # Python would wait for the images that other threads are working on.
-    if status == 0 and arguments[0] == "quantize":
+    if status == 0 and arguments[0] in ("quantize", "shrink"):
         # Its files are closed and its output is flushed. Taking the modules apart would add a
         # twentieth to the time for a small photo.
         os._exit(0)

@@ -39,18 +39,23 @@ def find_images(places: list[Path]) -> dict[str, Path]:
             paths.append(place)
             continue
         files = [path for path in place.iterdir() if not path.is_dir() and path.name[0] != "."]
-        images = [path for path in files if _is_image(path)]
-        if not images:
+        if not (images := images_among(place, files)):
             raise ValueError(f"{place}: the folder has no images.")
-        if skipped := sorted(path.name for path in set(files) - set(images)):
-            count = f"{len(skipped)} file{'s' * (len(skipped) > 1)}"
-            tell(f"note: {place}: skipped {count} of other kinds: {', '.join(skipped)}")
         paths += images
     unique = {path.parent.resolve() / path.name: path for path in paths}.values()
     names = Counter(path.name for path in unique)
     ordered = sorted(unique, key=lambda path: (path.name, str(path)))
     shown = [path.name if names[path.name] == 1 else path.as_posix() for path in ordered]
     return dict(zip(distinct_names(shown), ordered, strict=True))
+
+
+def images_among(place: Path, files: list[Path]) -> list[Path]:
+    """The other files of the folder are named in a note."""
+    images = [path for path in files if _is_image(path)]
+    if skipped := sorted(path.name for path in set(files) - set(images)):
+        count = f"{len(skipped)} file{'s' * (len(skipped) > 1)}"
+        tell(f"note: {place}: skipped {count} of other kinds: {', '.join(skipped)}")
+    return images
 
 
 def _is_image(path: Path) -> bool:

@@ -98,17 +98,17 @@ class _Tiff(Format):
 
 
 def read_size(stream: BinaryIO, limit: int, any_level: bool = False) -> int:
-    return _format_of(stream).count(stream, limit, any_level)
+    return format_of(stream).count(stream, limit, any_level)
 
 
 def decode(stream: BinaryIO, limit: int, scale: Scale | None, asked: Selection = WHOLE) -> Decoded:
     file = stream.fileno() if isinstance(stream, io.BufferedReader) else None
     with nullcontext() if file is None else unchanged(file, stamp_of(file)):
-        return _format_of(stream).decode(stream, limit, scale, asked)
+        return format_of(stream).decode(stream, limit, scale, asked)
 
 
 def decode_stored(stream: BinaryIO, limit: int) -> Image.Image:
-    image = _format_of(stream).open(stream, limit)
+    image = format_of(stream).open(stream, limit)
     with decoding():
         image.load()
     return image
@@ -142,7 +142,7 @@ def cropped(image: Image.Image, box: tuple[int, int, int, int]) -> Image.Image:
     return part
 
 
-def _format_of(stream: BinaryIO) -> Format:
+def format_of(stream: BinaryIO) -> Format:
     stream.seek(0)
     start = stream.read(_SIGNATURE_BYTES)
     if not start:

@@ -14,7 +14,15 @@ from lib.model.notes import Note
 from lib.model.picture import ImageError, Picture
 from lib.model.projection import Projection
 from lib.reading.bands import Selection
-from lib.reading.decode import TIFF_SIGNATURES, UPRIGHT, cropped, decode, decode_stored, read_size
+from lib.reading.decode import (
+    TIFF_SIGNATURES,
+    UPRIGHT,
+    cropped,
+    decode,
+    decode_stored,
+    format_of,
+    read_size,
+)
 from lib.reading.depth import on_mask_scale
 from lib.reading.failures import NO_MEMORY
 from lib.reading.limits import pixel_limit
@@ -99,6 +107,14 @@ def load_stored(file: ImageFile) -> Image.Image:
     """An image's values as the file stores them, with no scale, profile or orientation applied."""
     with reading(file) as stream:
         return decode_stored(stream, pixel_limit())
+
+
+def read_bytes(file: ImageFile) -> bytes:
+    """A file that is no image is refused by its first bytes, however large it is."""
+    with reading(file) as stream:
+        format_of(stream)
+        stream.seek(0)
+        return stream.read()
 
 
 def count_pixels(file: ImageFile, max_pixels: int) -> int:

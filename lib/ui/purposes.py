@@ -29,6 +29,13 @@ PURPOSES = {
         "Edit these colors",
         ("color", "colors"),
     ),
+    "smaller": Purpose(
+        "A smaller file",
+        "It looks the same, in fewer bytes.",
+        "Quantization",
+        "Choose another format",
+        ("color", "colors"),
+    ),
     "inks": Purpose(
         "Inks and vectors",
         "A logo or a drawing, ready to print or cut.",
@@ -46,7 +53,7 @@ PURPOSES = {
         task="segment",
     ),
 }
-PALETTE, INKS = PURPOSES["palette"], PURPOSES["inks"]
+PALETTE, SMALLER, INKS = PURPOSES["palette"], PURPOSES["smaller"], PURPOSES["inks"]
 
 _TITLES = {name: purpose.title for name, purpose in PURPOSES.items()}
 HOME_PURPOSE = Choice("home.purpose", "What do you want to make of it?", "palette", _TITLES)

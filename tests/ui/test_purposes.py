@@ -13,6 +13,7 @@ from tests.support.files import logo
 from tests.support.helpers import encoded, photo, run
 
 MAIN = {"palette": "Download PNG", "inks": "Download SVG", "areas": "Download PNG"}
+MAIN["smaller"] = "Download PNG"
 
 
 def labels(app):

@@ -8,6 +8,7 @@ from lib.comparing import dong_table, ma_table, published, scoreboard
 from lib.comparing.report import Study, report_html
 from lib.comparing.scoreboard import Comparison
 from lib.comparing.verdicts import who_won
+from lib.model.byte_counts import size_text
 from lib.quantization.methods import METHODS
 from lib.reading.samples import SAMPLE_TITLES
 from lib.reading.series import distinct_names
@@ -19,7 +20,6 @@ from lib.ui.server import TURNSTILE
 from lib.ui.source import Run, SessionImage
 from lib.ui.text import literal
 from lib.ui.widgets.download import File, offer
-from lib.ui.widgets.file_size import size_text
 from lib.ui.widgets.gallery import show_gallery
 from lib.ui.widgets.picker import choose_more_images
 from lib.ui.widgets.setting import Choice, Several

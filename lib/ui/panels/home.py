@@ -1,25 +1,28 @@
 """The sections of the home page."""
 
+from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
+from lib.model.byte_counts import size_text
 from lib.model.settings import Settings
 from lib.ui import layers, settings
 from lib.ui.page import PAGES, link_to, working
-from lib.ui.panels import quantization, segmentation
-from lib.ui.purposes import HOME_PURPOSE, INKS, PALETTE, PURPOSE, PURPOSES
+from lib.ui.panels import quantization, segmentation, shrinking
+from lib.ui.purposes import HOME_PURPOSE, INKS, PALETTE, PURPOSE, PURPOSES, SMALLER, Purpose
 from lib.ui.text import counted
+from lib.ui.widgets.file_size import file_size
 from lib.ui.widgets.picker import choose_image, describe_image
 from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workspace import painting
 from lib.ui.workspace.controls import result_fields
 from lib.ui.workspace.editor import show_strip
-from lib.ui.workspace.export import picture_export, show_main_download, vector_export
+from lib.ui.workspace.export import Export, picture_export, show_main_download, vector_export
 from lib.ui.workspace.layout import open_layout
 from lib.ui.workspace.own_palette import open_history
-from lib.ui.workspace.state import open_workspace
+from lib.ui.workspace.state import Workspace, open_workspace
 
 _PAGE_SUMMARIES = {
     "Quantization": "Find an image's palette, or a logo's inks and vectors.",
@@ -29,6 +32,7 @@ _PAGE_SUMMARIES = {
 }
 _PANELS = {"quantize": quantization, "segment": segmentation}
 _EXAMPLE_COLORS = 8
+_ESTIMATE_MARGIN = 1.5  # A size that is scaled up from a sample may be too low.
 
 
 def show_pages() -> None:
@@ -49,6 +53,13 @@ def show_example() -> None:
     with layout.choices:
         name = HOME_PURPOSE.show(st.radio, captions=[each.promise for each in PURPOSES.values()])
     purpose = PURPOSES[name]
+    if purpose is SMALLER:
+        with working():
+            shrinking.show_smaller_file(layout, source)
+            with layout.export:
+                values = {PURPOSE.key: name, shrinking.FORMAT.key: shrinking.FORMAT.default}
+                _lead_on(purpose, values, "secondary")
+        return
     panel = _PANELS[purpose.task]
     # A sample shows the idea in a few colors. An upload gets as many as it needs.
     is_example = source.is_sample and purpose is PALETTE
@@ -68,13 +79,36 @@ def show_example() -> None:
             show_strip("example_strip", result)
             describe_image(workspace.source, f"{title}. Click one to copy it.")
         with layout.export:
-            if st.button(
-                purpose.next_step, icon=":material/arrow_forward:", type="primary", width="stretch"
-            ):
-                settings.put(values)
-                st.switch_page(PAGES[purpose.page][0])
-            export = vector_export if purpose is INKS else picture_export
-            show_main_download(workspace, export(workspace))
+            _lead_on(purpose, values, "primary")
+            export = (vector_export if purpose is INKS else picture_export)(workspace)
+            show_main_download(workspace, export)
+        if not (source.is_sample or export.why_off):
+            with layout.status:
+                _tell_if_larger(workspace, export)
+
+
+def _lead_on(
+    purpose: Purpose, values: dict[str, Any], style: Literal["primary", "secondary"]
+) -> None:
+    if st.button(purpose.next_step, icon=":material/arrow_forward:", type=style, width="stretch"):
+        settings.put(values)
+        st.switch_page(PAGES[purpose.page][0])
+
+
+def _tell_if_larger(workspace: Workspace, export: Export) -> None:
+    source, shown = workspace.source, workspace.shown
+    with suppress(ValueError):  # A click on the download tells why it cannot be made.
+        size, is_exact = source.stored(
+            source.key((file_size, shown.key, export.ending)),
+            lambda: file_size(shown.value(), export.ending, export.build),
+            source.pixels,
+        )
+        if size * (1 if is_exact else _ESTIMATE_MARGIN) > source.file_bytes:
+            st.caption(
+                f"This download {'is' if is_exact else 'may be'} larger than your file: "
+                f"{size_text(size, is_exact)} against {size_text(source.file_bytes)}. "
+                f"To save bytes, choose **{SMALLER.title}**."
+            )
 
 
 def _control_values(purpose: str, key: str, chosen: Settings) -> dict[str, Any]:

@@ -76,6 +76,12 @@ def image_cost(pixels: int, file_bytes: int = 0, tiff_bytes: int = 0) -> Cost:
     return Cost(max(10 * pixels, decoding), max(2.5e-7 * pixels, 3e-8 * tiff_bytes))
 
 
+def shrinking_cost(pixels: int, image: Cost) -> Cost:
+    """`image` is the cost of decoding and drawing it."""
+    command = "fewhue shrink IMAGE -o small/"
+    return Cost(image.bytes + 3 * pixels, image.seconds + 1e-6 * pixels, command)
+
+
 def tracing_cost(result: Result, ending: str = ".svg") -> Cost:
     """It goes by the length of the borders, so a small grainy photo outweighs a large logo."""
     pixels, sides = result.labels.size, count_sides(result)

@@ -16,13 +16,14 @@ from typing import Any
 
 import streamlit as st
 
+from lib.model.byte_counts import size_text
 from lib.model.result import Result
 from lib.ui.busy import busy, computing, in_turn
 from lib.ui.server.costs import download_cost
 from lib.ui.server.internals import is_in_closed_menu
 from lib.ui.source import Run
 from lib.ui.text import escaped
-from lib.ui.widgets.file_size import file_size, size_text
+from lib.ui.widgets.file_size import file_size
 
 
 @dataclass(frozen=True)

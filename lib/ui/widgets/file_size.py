@@ -17,13 +17,6 @@ _SAMPLE_SIDES = 12_000  # The length of the borders, by which tracing takes its 
 _TILES = 4  # Across and down.
 
 
-def size_text(size: float, is_exact: bool = True) -> str:
-    """Such as "812 B" or "about 1.4 MB"."""
-    rounded = float(f"{size:.{3 if is_exact else 2}g}")
-    unit, name = (1e6, "MB") if rounded >= 1e6 else (1e3, "kB") if rounded >= 1e3 else (1, "B")
-    return f"{'' if is_exact else 'about '}{rounded / unit:g} {name}"
-
-
 def file_size(value: Result, ending: str, build: Callable[[Result], bytes]) -> tuple[float, bool]:
     """The bytes, and whether they are exact. A large result's are scaled up from a sample's."""
     is_traced = ending.endswith(TRACED_ENDINGS)

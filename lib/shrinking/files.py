@@ -1,0 +1,180 @@
+"""A file's bytes to fewer bytes: the format, the quality that fits, and when the original stays."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from lib.shrinking.still import DEFAULT_QUALITY, Still
+
+from lib.model.arguments import check_range, check_whole
+from lib.model.byte_counts import size_text
+from lib.model.notes import Note
+from lib.model.picture import NO_COLORS, ImageError, Picture, as_picture
+from lib.reading.decode import format_of
+from lib.reading.load import load_image
+from lib.reading.raster import FIRST_FRAME
+from lib.runtime.progress import report
+from lib.shrinking.resizing import jpeg_like, resized
+
+FORMATS = "png", "gif", "webp"  # The first is the default.
+OWN_FORMAT = "own"  # Asks for the original's format, whichever that is.
+_KEPT = "Nothing smaller looks as good, so the original is kept."
+
+Encoder = Callable[[int], bytes]  # From a quality to a file.
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What the user asks of every file. With `max_bytes`, `quality` is the highest to try."""
+
+    quality: int | None = None
+    max_bytes: int | None = None
+    resize: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.quality is not None:
+            check_range("quality", self.quality, 0, 100)
+        if self.max_bytes is not None:
+            check_whole("max_bytes", self.max_bytes, 1, 10**15)
+        if self.resize is not None:
+            check_whole("resize", self.resize, 1, 10**9)
+
+    @property
+    def highest_quality(self) -> int:
+        if self.quality is not None:
+            return round(self.quality)
+        return 100 if self.max_bytes else round(DEFAULT_QUALITY)
+
+    def allows(self, content: bytes) -> bool:
+        return self.max_bytes is None or len(content) <= self.max_bytes
+
+
+@dataclass(frozen=True)
+class ShrinkReport:
+    """What `shrink` wrote.
+
+    Attributes
+    ----------
+    bytes_before, bytes_after : The sizes of the two files.
+    format : Of the file written, such as "png", or "jpg" for a JPEG that stayed one.
+    width, height : Of the image written.
+    quality : The one used, or None if the file is the original or a resized JPEG.
+    kept : Whether the file is the original, byte for byte.
+    notes : What the user should know, as sentences. Each has a `code`.
+    """
+
+    bytes_before: int
+    bytes_after: int
+    format: str
+    width: int
+    height: int
+    quality: int | None = None
+    kept: bool = False
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Shrunk:
+    content: bytes
+    report: ShrinkReport
+
+    def noting(self, *notes: Note) -> "Shrunk":
+        return replace(self, report=replace(self.report, notes=(*self.report.notes, *notes)))
+
+
+def shrink_bytes(original: bytes, goal: Goal, asked: str | None = None) -> Shrunk:
+    """`asked` is an extension without its dot, or `OWN_FORMAT`. None leaves the format open.
+
+    The result is larger than the original only if it was asked for in another format.
+    """
+    extensions = format_of(io.BytesIO(original)).extensions.split()
+    own = extensions[0]
+    asked = own if asked == OWN_FORMAT or asked in extensions else asked
+    may_keep = asked in (None, own)
+    if not may_keep and asked not in FORMATS:
+        raise ValueError(f"The output must be PNG, GIF or WebP, not {asked!r}.")
+    written = asked or FORMATS[0]
+
+    source = _as_shown(original, own)
+    report = ShrinkReport(len(original), len(original), own, *source.shape[::-1], kept=True)
+    kept, must_resize = Shrunk(original, report), max(source.shape) > (goal.resize or 10**9)
+    can_stay = may_keep and goal.allows(original) and not must_resize
+    if obstacle := _obstacle(source, written, must_resize):
+        if not can_stay:
+            raise ImageError(obstacle)
+        return kept.noting(Note("kept", f"{obstacle} The original is kept."))
+    notes, picture = source.notes, resized(as_picture(source), goal.resize)
+    del source
+
+    def made(content: bytes, format: str, quality: int | None = None) -> Shrunk:
+        sizes = len(original), len(content)
+        shape = picture.shape[::-1]
+        return Shrunk(content, ShrinkReport(*sizes, format, *shape, quality, notes=notes))
+
+    # What a palette file has to beat: the original, or what a JPEG becomes with fewer pixels.
+    rival = kept.noting(Note("kept", _KEPT)) if can_stay else None
+    if may_keep and must_resize and own == "jpg":
+        jpeg = jpeg_like(original, picture)
+        if goal.allows(jpeg) and len(jpeg) < len(original):
+            text = "It is resized and stays a JPEG, at the original's quality."
+            rival = made(jpeg, own).noting(Note("resized-jpeg", text))
+    if written not in FORMATS:
+        if rival is None:
+            raise ImageError("No smaller JPEG was found that fits. Try PNG, or fewer pixels.")
+        return rival
+
+    encode, highest = _encoder(picture, written), goal.highest_quality
+    if rival:
+        is_smaller = len(encode(highest)) < len(rival.content)
+        return made(encode(highest), written, highest) if is_smaller else rival
+    limits = [goal.max_bytes, len(original) if may_keep else None]
+    limit = min((each for each in limits if each), default=len(encode(highest)))
+    quality = _best_fitting(encode, highest, limit)
+    shrunk = made(encode(quality), written, quality)
+    if quality < highest and limit != goal.max_bytes:
+        text = f"Resizing adds shades, so the quality is {quality} to keep the file from growing."
+        return shrunk.noting(Note("lower-quality", text))
+    if len(shrunk.content) > len(original):
+        after, before = size_text(len(shrunk.content)), size_text(len(original))
+        text = f"As {written.upper()} it takes {after}, which is more than the original's {before}."
+        return shrunk.noting(Note("larger", text))
+    return shrunk
+
+
+def _as_shown(original: bytes, own: str) -> Picture:
+    """As a browser shows it, which never stretches the range of a 16-bit PNG."""
+    is_deep_png = own == "png" and original[24:25] == b"\x10"
+    return load_image(original, scale=(0, 2**16 - 1) if is_deep_png else None, any_level=False)
+
+
+def _obstacle(picture: Picture, written: str, must_resize: bool) -> str:
+    """Why no new file can be made, or "" if one can."""
+    if picture.planes > 1 or any(note.code == FIRST_FRAME.code for note in picture.notes):
+        return "The file has several frames or pages, and all but one would be lost."
+    if picture.alpha is not None and not picture.alpha.any():
+        return NO_COLORS
+    if written not in FORMATS and not (written == "jpg" and must_resize):
+        return f"A {written.upper()} file can be made smaller only as PNG, GIF or WebP."
+    return ""
+
+
+def _encoder(picture: Picture, format: str) -> Encoder:
+    return cache(partial(Still(picture).encode, extension=f".{format}"))
+
+
+def _best_fitting(encode: Encoder, highest: int, limit: int) -> int:
+    """By bisection, since the size rises with the quality."""
+    if len(encode(highest)) <= limit:
+        return highest
+    fits, too_high = -1, highest
+    while too_high - fits > 1:
+        middle = (fits + too_high) // 2
+        report(f"Trying quality {middle}")
+        fits, too_high = (middle, too_high) if len(encode(middle)) <= limit else (fits, middle)
+    if fits < 0:
+        raise ImageError(
+            f"Nothing fits in {limit:,} bytes: quality 0 takes {len(encode(0)):,}. "
+            "Resize it to fewer pixels."
+        )
+    return fits

@@ -1,0 +1,72 @@
+"""The purpose "a smaller file", on Home and on Quantization."""
+
+from functools import partial
+
+import streamlit as st
+
+from lib.model.byte_counts import size_text
+from lib.reading.load import load_image
+from lib.shrinking.files import Goal, shrink_bytes
+from lib.shrinking.still import DEFAULT_QUALITY
+from lib.ui import layers
+from lib.ui.busy import busy
+from lib.ui.server.costs import shrinking_cost
+from lib.ui.source import SessionImage
+from lib.ui.text import escaped
+from lib.ui.widgets import download
+from lib.ui.widgets.picker import describe_image
+from lib.ui.widgets.setting import Choice, Number
+from lib.ui.widgets.viewer import show_viewer
+from lib.ui.workspace.layout import Layout
+
+QUALITY = Number(
+    "quality",
+    "Quality",
+    round(DEFAULT_QUALITY),
+    (0, 100),
+    1,
+    help="Lower is smaller. Zoom to 1:1 and drag the divider to see what changes.",
+)
+FORMAT = Choice(
+    "format",
+    "Format",
+    "auto",
+    {"auto": "PNG, or the original if it is smaller", "png": "PNG", "gif": "GIF", "webp": "WebP"},
+)
+
+
+def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool = False) -> None:
+    with layout.choices:
+        goal = Goal(QUALITY.show())
+        format = FORMAT.show() if with_format else FORMAT.default
+    asked = None if format == FORMAT.default else format
+    with layout.stage:
+        with st.container(key="progress"), busy("Making the file smaller"):
+            cost = shrinking_cost(source.pixels, source.cost)
+            shrunk = source.stored(
+                source.key((shrink_bytes, goal, asked)),
+                lambda: shrink_bytes(source.read(), goal, asked),
+                cost.bytes,
+                lambda: cost,
+            )
+            report = shrunk.report
+            shown = source.picture()
+            if not report.kept:  # The divider shows the very file that is downloaded.
+                key = source.key((load_image, goal, asked))
+                shown = source.stored(key, lambda: load_image(shrunk.content), 7 * source.pixels)
+        before, after = size_text(report.bytes_before), size_text(report.bytes_after)
+        show_viewer("smaller", source, after, partial(layers.original, shown))
+        describe_image(source, f"{before} before, {after} after.")
+    with layout.export:
+        change = None if report.kept else f"{report.bytes_after / report.bytes_before - 1:+.0%}"
+        with st.container(horizontal=True):
+            st.metric("Before", before)
+            st.metric("After", after, change, delta_color="inverse")
+        name = f"{source.stem}{'' if report.kept else '-small'}.{report.format}"
+        label = "Download the original" if report.kept else f"Download {report.format.upper()}"
+        file = download.File(name, lambda: shrunk.content, lambda: after)
+        download.offer(label, file, type="primary", width="stretch")
+    with layout.status:
+        for note in report.notes:
+            if note not in source.picture().notes:
+                st.info(escaped(note), icon=":material/info:")
