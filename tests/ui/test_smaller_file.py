@@ -1,4 +1,4 @@
-"""The purpose "a smaller file" gives the command's file, and Home says when a download is larger."""
+"""A smaller file is that of the command, and Home says when a download is larger."""
 
 from pathlib import Path
 
