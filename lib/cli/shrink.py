@@ -24,6 +24,8 @@ from lib.shrinking.still import DEFAULT_QUALITY
 
 Row = dict[str, Any]
 
+_WEIGHT = 3  # Shrinking takes about so many times the memory of quantizing.
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "example: fewhue shrink images -o small --resize 1600"
@@ -57,7 +59,7 @@ def run(options: argparse.Namespace) -> int:
 
     rows: list[Row] = []
     # With no size to go by, a single image runs in this thread, where its progress is heard.
-    size = (lambda job: decoded_bytes(job.source)) if len(jobs) > 1 else None
+    size = (lambda job: _WEIGHT * decoded_bytes(job.source)) if len(jobs) > 1 else None
     try:
         with preparing_kernels(), closing(map_images(partial(_shrink, goal), jobs, size)) as done:
             for job, outcome in zip(jobs, done, strict=True):

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from lib.shrinking.still import DEFAULT_QUALITY, Still
-
 from lib.model.arguments import check_range, check_whole
 from lib.model.byte_counts import size_text
 from lib.model.notes import Note
@@ -16,9 +14,12 @@ from lib.reading.load import load_image
 from lib.reading.raster import FIRST_FRAME
 from lib.runtime.progress import report
 from lib.shrinking.resizing import jpeg_like, resized
+from lib.shrinking.still import DEFAULT_QUALITY, Still
 
 FORMATS = "png", "gif", "webp"  # The first is the default.
 OWN_FORMAT = "own"  # Asks for the original's format, whichever that is.
+_LONGEST_SIDES = {"gif": 65_535, "webp": 16_383}
+_NO_LIMIT = 10**9
 _KEPT = "Nothing smaller looks as good, so the original is kept."
 
 Encoder = Callable[[int], bytes]  # From a quality to a file.
@@ -38,7 +39,7 @@ class Goal:
         if self.max_bytes is not None:
             check_whole("max_bytes", self.max_bytes, 1, 10**15)
         if self.resize is not None:
-            check_whole("resize", self.resize, 1, 10**9)
+            check_whole("resize", self.resize, 1, _NO_LIMIT)
 
     @property
     def highest_quality(self) -> int:
@@ -98,7 +99,7 @@ def shrink_bytes(original: bytes, goal: Goal, asked: str | None = None) -> Shrun
 
     source = _as_shown(original, own)
     report = ShrinkReport(len(original), len(original), own, *source.shape[::-1], kept=True)
-    kept, must_resize = Shrunk(original, report), max(source.shape) > (goal.resize or 10**9)
+    kept, must_resize = Shrunk(original, report), max(source.shape) > (goal.resize or _NO_LIMIT)
     can_stay = may_keep and goal.allows(original) and not must_resize
     if obstacle := _obstacle(source, written, must_resize):
         if not can_stay:
@@ -106,6 +107,10 @@ def shrink_bytes(original: bytes, goal: Goal, asked: str | None = None) -> Shrun
         return kept.noting(Note("kept", f"{obstacle} The original is kept."))
     notes, picture = source.notes, resized(as_picture(source), goal.resize)
     del source
+    if max(picture.shape) > (most := _LONGEST_SIDES.get(written, _NO_LIMIT)):
+        raise ImageError(f"A {written.upper()} has at most {most:,} pixels on a side.")
+    if written == "gif" and picture.alpha is not None and (picture.alpha % 255).any():
+        notes += (Note("hard-edges", "A GIF has no partial transparency, so soft edges are hard."),)
 
     def made(content: bytes, format: str, quality: int | None = None) -> Shrunk:
         sizes = len(original), len(content)

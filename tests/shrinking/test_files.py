@@ -18,7 +18,7 @@ def shrunk(original, **options):
     image = Image.open(io.BytesIO(content))
     assert (report.bytes_before, report.bytes_after) == (len(original), len(content))
     assert (report.width, report.height) == image.size
-    assert image.format == report.format.upper().replace("JPG", "JPEG")
+    assert image.format == Image.registered_extensions()[f".{report.format}"]
     assert report.kept == (content == original)
     return content, report
 
@@ -68,6 +68,17 @@ def test_frames_are_never_lost(kind):
     first, second = (Image.fromarray(noise(32, 32, seed)) for seed in (0, 1))
     original = encoded(first, kind, save_all=True, append_images=[second])
     assert Image.open(io.BytesIO(shrunk(original)[0])).n_frames == 2
+
+
+def test_a_gif_says_that_it_hardens_soft_edges():
+    pixels = np.dstack([noise(16, 16), noise(16, 16, 1)[..., 0]])
+    assert "hard-edges" in codes(shrunk(encoded(pixels), format="gif")[1])
+
+
+@pytest.mark.parametrize(("format", "width"), [("gif", 65536), ("webp", 16384)])
+def test_a_side_too_long_for_the_format_is_refused(format, width):
+    with pytest.raises(ImageError, match="on a side"):
+        shrunk(encoded(noise(1, width)), format=format)
 
 
 def test_a_clear_spacer_is_kept():

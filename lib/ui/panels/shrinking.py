@@ -1,10 +1,14 @@
 """The purpose "a smaller file", on Home and on Quantization."""
 
 from functools import partial
+from typing import Any
 
+import numpy as np
 import streamlit as st
+from PIL import Image
 
 from lib.model.byte_counts import size_text
+from lib.model.picture import Picture, Window
 from lib.reading.load import load_image
 from lib.shrinking.files import Goal, shrink_bytes
 from lib.shrinking.still import DEFAULT_QUALITY
@@ -27,6 +31,13 @@ QUALITY = Number(
     1,
     help="Lower is smaller. Zoom to 1:1 and drag the divider to see what changes.",
 )
+RESIZE = Choice(
+    "resize",
+    "Longer side",
+    "full",
+    {"full": "As it is"}
+    | {str(side): f"At most {side} pixels" for side in (2400, 1600, 1200, 800, 400)},
+)
 FORMAT = Choice(
     "format",
     "Format",
@@ -37,12 +48,16 @@ FORMAT = Choice(
 
 def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool = False) -> None:
     with layout.choices:
-        goal = Goal(QUALITY.show())
+        quality, side = QUALITY.show(), RESIZE.show()
         format = FORMAT.show() if with_format else FORMAT.default
     asked = None if format == FORMAT.default else format
+    goal = Goal(quality, resize=None if side == RESIZE.default else int(side))
+    cost = shrinking_cost(min(source.pixels, (goal.resize or source.pixels) ** 2), source.cost)
     with layout.stage:
+        if cost.refusal:
+            st.warning(f"Choose a smaller **{RESIZE.label}**. {escaped(cost.refusal)}")
+            return
         with st.container(key="progress"), busy("Making the file smaller"):
-            cost = shrinking_cost(source.pixels, source.cost)
             shrunk = source.stored(
                 source.key((shrink_bytes, goal, asked)),
                 lambda: shrink_bytes(source.read(), goal, asked),
@@ -55,8 +70,9 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
                 key = source.key((load_image, goal, asked))
                 shown = source.stored(key, lambda: load_image(shrunk.content), 7 * source.pixels)
         before, after = size_text(report.bytes_before), size_text(report.bytes_after)
-        show_viewer("smaller", source, after, partial(layers.original, shown))
-        describe_image(source, f"{before} before, {after} after.")
+        show_viewer("smaller", source, after, partial(_enlarged, shown, source.picture().shape))
+        new_size = f" at {report.width} × {report.height}" if goal.resize else ""
+        describe_image(source, f"{before} before, {after} after{new_size}.")
     with layout.export:
         change = None if report.kept else f"{report.bytes_after / report.bytes_before - 1:+.0%}"
         with st.container(horizontal=True):
@@ -70,3 +86,14 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
         for note in report.notes:
             if note not in source.picture().notes:
                 st.info(escaped(note), icon=":material/info:")
+
+
+def _enlarged(picture: Picture, shape: tuple[int, int], window: Window) -> Image.Image:
+    """A window of an image of this `shape`, drawn from a picture that may have fewer pixels."""
+    places: Any = np.ix_(
+        *(
+            (2 * np.arange(side)[part] + 1) * own // (2 * side)
+            for side, own, part in zip(shape, picture.shape, window, strict=True)
+        )
+    )
+    return layers.original(picture.crop(places), np.s_[:, :])

@@ -77,9 +77,9 @@ def image_cost(pixels: int, file_bytes: int = 0, tiff_bytes: int = 0) -> Cost:
 
 
 def shrinking_cost(pixels: int, image: Cost) -> Cost:
-    """`image` is the cost of decoding and drawing it."""
+    """`pixels` are those of the new file, and `image` is the cost of decoding the original."""
     command = "fewhue shrink IMAGE -o small/"
-    return Cost(image.bytes + 3 * pixels, image.seconds + 1e-6 * pixels, command)
+    return Cost(image.bytes + 32 * pixels, image.seconds + 1e-6 * pixels, command)
 
 
 def tracing_cost(result: Result, ending: str = ".svg") -> Cost:
