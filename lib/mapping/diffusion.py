@@ -1,4 +1,4 @@
-"""Floyd–Steinberg error diffusion, in strips that run on all cores."""
+"""Error diffusion to a fitted palette, in strips that run on all cores."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from numba import types
 from numba.core import cgutils
 
 from lib.clustering.counts import ColorCounts
+from lib.mapping.patterns import Spread
 from lib.model.picture import Picture
 from lib.runtime.compiled import intrinsic, kernel
 from lib.runtime.threads import parallel_map, spans
@@ -32,6 +33,7 @@ def diffuse(
     choices: np.ndarray,
     labels: np.ndarray,
     strength: float,
+    spread: Spread,
 ) -> np.ndarray:
     """(H, W) labels.
 
@@ -50,13 +52,14 @@ def diffuse(
         ]
     ).astype(np.float32)
     planes = np.ascontiguousarray(choices.transpose(0, 2, 1)).reshape(-1)
+    weights = np.array(spread, np.float32)
     height, width = picture.shape
     image = np.empty((height, width), np.uint8)
 
     def strip(rows: slice) -> None:
         top = max(rows.start - _LEAD_IN, 0)
         places = counts.places(picture.crop(np.s_[top : rows.stop, :]))
-        image[rows] = _diffuse(places, table, planes, labels, limits)[rows.start - top :]
+        image[rows] = _diffuse(places, table, planes, labels, limits, weights)[rows.start - top :]
 
     parallel_map(strip, spans(height, max(_PIXELS_PER_STRIP // width, _LEAST_ROWS)))
     return image
@@ -99,11 +102,14 @@ def _diffuse(
     planes: np.ndarray,
     labels: np.ndarray,
     limits: np.ndarray,
+    weights: np.ndarray,
 ) -> np.ndarray:
     height, width = places.shape
     image = np.zeros((height, width), np.uint8)
     wanted, owns = np.empty((3, width), np.float32), np.empty(width, np.int64)
     errors = np.zeros((3, width + 2), np.float32)  # What each pixel of the last row passes on.
+    higher = np.zeros((3, width), np.float32)  # What the row before that passes straight down.
+    ahead, two_ahead, below, two_below = weights[0], weights[1], weights[3], weights[5]
     for row in range(height):
         way = 1 - 2 * (row % 2)  # Going back and forth keeps the grain from leaning.
         for i in range(width):
@@ -111,18 +117,22 @@ def _diffuse(
             owns[i] = table[place, 3] if places[row, i] >= 0 else -1
             for axis in range(3):
                 wanted[axis, i] = table[place, axis]
-        # The last row ran the other way, so its 3/16 went toward where this row is going.
-        left, right = np.float32((2 - way) / 16), np.float32((2 + way) / 16)
+        # The last row ran the other way, so what it left behind lies ahead in this row.
+        left, right = weights[3 + way], weights[3 - way]
         for axis in range(3):
-            levels, above = wanted[axis], errors[axis]
+            levels, above, older = wanted[axis], errors[axis], higher[axis]
             for i in range(width):
-                spread = right * above[i] + np.float32(5 / 16) * above[i + 1] + left * above[i + 2]
+                spread = right * above[i] + below * above[i + 1] + left * above[i + 2]
                 levels[i] = levels[i] * np.float32(1 / STEPS_PER_UNIT) + spread
+            if two_below:
+                for i in range(width):
+                    levels[i] += two_below * older[i]
+                    older[i] = above[i + 1]
 
         dx = dy = dz = np.float32(0)
         for step in range(width):
             at = np.uint64(step if way > 0 else width - 1 - step)
-            own, ahead = owns[at], np.float32(7 / 16)
+            own = owns[at]
             if own < 0:
                 image[row, at] = -1 - own
                 dx = dy = dz = np.float32(0)
@@ -138,4 +148,7 @@ def _diffuse(
                 dz = min(max(share * (z - planes[np.uint64(start + 2 * CHOICES)]), -cap), cap)
             after = at + np.uint64(1)
             errors[0, after], errors[1, after], errors[2, after] = dx, dy, dz
+            if two_ahead and step + 2 < width:
+                for axis in range(3):
+                    wanted[axis, np.int64(at) + 2 * way] += two_ahead * errors[axis, after]
     return image

@@ -1,8 +1,9 @@
-"""Dithering trades false contours for grain. It works with any palette, and spares flat fills.
+"""Dithering trades false contours for grain.
 
-Whatever the palette's own space, dots are mixed in the visual one, since the eye does the mixing.
-A pixel chooses only among the entries next to its nearest, which is fast, and keeps a far color
-from turning up as a speck.
+A fitted palette has entries near all of the picture's colors, and its dots are seen from close by.
+They are mixed in the visual space, and flat fills are spared. A pixel chooses only among the
+entries next to its nearest, which is fast, and keeps a far color from turning up as a speck.
+A given palette is dithered by `lib.mapping.light`.
 """
 
 from dataclasses import dataclass
@@ -13,9 +14,11 @@ import numpy as np
 from lib.clustering.counts import ColorCounts
 from lib.clustering.nearest import COLORS_PER_TASK, assign
 from lib.clustering.points import Points
-from lib.color.spaces import VISUAL
+from lib.color.spaces import PERCEPTUAL, VISUAL
 from lib.mapping.diffusion import CHOICES, STEPS_PER_UNIT, diffuse
 from lib.mapping.fills import fill_colors
+from lib.mapping.light import dither_in_light
+from lib.mapping.patterns import Spread
 from lib.model.dithers import DITHERS
 from lib.model.labels import count_labels
 from lib.model.palette import Palette
@@ -57,13 +60,21 @@ class Entries:
         return points.coordinates, assign(points, self.points).labels
 
 
+def is_given(palette: Palette) -> bool:
+    """Whether it began as a list of colors. A quantizer leaves its own space in what it fits."""
+    return palette.space == PERCEPTUAL.name
+
+
 def dither(
     picture: Picture, counts: ColorCounts, palette: Palette, color_labels: np.ndarray
 ) -> np.ndarray:
     """(H, W) labels. `color_labels` has the swatch of each counted color without dithering."""
+    pattern = resolve_name(DITHERS[palette.dither].function)()
+    if is_given(palette):
+        return dither_in_light(picture, counts, palette, color_labels, pattern)
     is_fill, entries = fill_colors(picture, counts), Entries.of(palette)
-    function = resolve_name(DITHERS[palette.dither].function)
-    labels: np.ndarray = function(picture, counts, entries, color_labels, is_fill, palette.strength)
+    function = _diffused if isinstance(pattern, Spread) else _ordered
+    labels = function(picture, counts, entries, color_labels, is_fill, palette.strength, pattern)
     shown = None if picture.alpha is None else picture.alpha > 0
     is_nearest = count_labels(color_labels, None, len(palette)) > 0
     # Dithering can pass over a rare color. It then gets back the pixels that are nearest to it.
@@ -75,13 +86,14 @@ def dither(
         np.copyto(labels, counts.paint(picture, color_labels), where=restore)
 
 
-def floyd_steinberg(
+def _diffused(
     picture: Picture,
     counts: ColorCounts,
     entries: Entries,
     color_labels: np.ndarray,
     is_fill: np.ndarray,
     strength: float,
+    spread: Spread,
 ) -> np.ndarray:
     table = np.empty((len(counts), 4), np.int16)
     low, high = entries.points.min(axis=0)[:, None], entries.points.max(axis=0)[:, None]
@@ -95,17 +107,18 @@ def floyd_steinberg(
     parallel_map(describe, spans(len(counts), COLORS_PER_TASK))
     choices = entries.choices
     return diffuse(
-        picture, counts, table, entries.points[choices], entries.labels[choices], strength
+        picture, counts, table, entries.points[choices], entries.labels[choices], strength, spread
     )
 
 
-def ordered(
+def _ordered(
     picture: Picture,
     counts: ColorCounts,
     entries: Entries,
     color_labels: np.ndarray,
     is_fill: np.ndarray,
     strength: float,
+    tile: np.ndarray,
 ) -> np.ndarray:
     """Each color becomes a pattern of its nearest entry and the one that best makes up the rest."""
     owns, partners, shares = np.empty((3, len(counts)), np.uint8)
@@ -122,17 +135,12 @@ def ordered(
 
     parallel_map(pair, spans(len(counts), COLORS_PER_TASK))
     image, others, amounts = (counts.paint(picture, table) for table in (owns, partners, shares))
-    thresholds = np.tile(_bayer(8) * 4 + 2, -(-picture.shape[1] // 8)).astype(np.uint8)
+    side = len(tile)
+    levels = tile * 64 // tile.size * 4 + 2  # Between entries this near, 64 steps are enough.
+    thresholds = np.tile(levels, -(-picture.shape[1] // side)).astype(np.uint8)
     for y, row in enumerate(thresholds[:, : picture.shape[1]]):
-        image[y::8] += (others[y::8] - image[y::8]) * (amounts[y::8] > row)
+        image[y::side] += (others[y::side] - image[y::side]) * (amounts[y::side] > row)
     return image
-
-
-def _bayer(side: int) -> np.ndarray:
-    if side == 1:
-        return np.zeros((1, 1), int)
-    quarter = 4 * _bayer(side // 2)
-    return np.block([[quarter, quarter + 2], [quarter + 3, quarter + 1]])
 
 
 @kernel

@@ -13,7 +13,7 @@ from lib.color.srgb import to_bytes
 from lib.mapping.adjustment import Adjustment, tones_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.direct import MOST_CENTERS, label_pixels
-from lib.mapping.dither import dither
+from lib.mapping.dither import dither, is_given
 from lib.mapping.specks import remove_specks
 from lib.model.labels import Labeling, relabel
 from lib.model.palette import Palette
@@ -38,7 +38,9 @@ class Mapper:
 
     @property
     def may_trace(self) -> bool:
-        return self.palette.kind != "photo" and self.palette.max_distance is None
+        palette = self.palette
+        wants_dots = self.dithers and is_given(palette) and palette.kind != "artwork"
+        return palette.kind != "photo" and palette.max_distance is None and not wants_dots
 
     @property
     def dithers(self) -> bool:

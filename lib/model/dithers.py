@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Dither:
-    """`function` is a name, because palettes read this table and cannot import the mapper."""
+    """`function` gives the pattern. It is a name, because palettes cannot import the mapper."""
 
     title: str
     function: str = ""
@@ -13,6 +13,8 @@ class Dither:
 
 DITHERS = {
     "none": Dither("None"),
-    "floyd-steinberg": Dither("Floyd–Steinberg", "lib.mapping.dither:floyd_steinberg"),
-    "ordered": Dither("Ordered", "lib.mapping.dither:ordered"),
+    "floyd-steinberg": Dither("Floyd–Steinberg", "lib.mapping.patterns:floyd_steinberg"),
+    "atkinson": Dither("Atkinson", "lib.mapping.patterns:atkinson"),
+    "ordered": Dither("Ordered", "lib.mapping.patterns:bayer"),
+    "blue-noise": Dither("Blue noise", "lib.mapping.patterns:blue_noise"),
 }

@@ -1,13 +1,13 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.ndimage import uniform_filter
-from skimage.color import rgb2lab
+from skimage.color import rgb2lab, rgb2xyz
 
-from lib import Palette, apply_palette, quantize
+from lib import apply_palette, quantize
+from lib.mapping.dither import is_given
 from lib.model.dithers import DITHERS
+from lib.model.palette_json import read, write
 from lib.quantization.methods import METHODS
 from tests.support.helpers import color_set, noise, photo
 
@@ -71,15 +71,15 @@ def test_a_photo_that_came_as_a_gif_is_dithered(dither):
 def test_indexed_artwork_keeps_its_fills_solid(dither):
     rgb = np.full((90, 90, 3), 255, np.uint8)
     rgb[10:50, 10:50], rgb[60:80, 20:70] = (200, 60, 60), (90, 140, 200)
-    palette = replace(Palette.of(["#000", "#fff"]), kind="photo")
+    palette = quantize(rgb, 2, kind="photo").model
     assert np.array_equal(*(apply_palette(rgb, palette, dither=d).labels for d in (dither, "none")))
 
 
 @pytest.mark.parametrize("color", [(0, 230, 0), (0, 0, 230), (128, 128, 128), (200, 40, 40)])
-def test_the_share_of_white_dots_follows_lightness(color, dither):
+def test_the_share_of_white_dots_follows_luminance(color, dither):
     rgb = (np.array(color) + noise(96, 96, levels=24)).astype(np.uint8)
     result = apply_palette(rgb, ["#000", "#fff"], dither=dither)
-    assert result.shares[1] == pytest.approx(rgb2lab(rgb)[..., 0].mean() / 100, abs=0.05)
+    assert result.shares[1] == pytest.approx(rgb2xyz(rgb)[..., 1].mean(), abs=0.01)
 
 
 def test_a_dark_sky_gets_no_white_specks(dither):
@@ -93,3 +93,11 @@ def test_the_palettes_order_does_not_matter(count, dither):
     colors = quantize(photo(), count).palette
     first, second = (apply_palette(photo(), c, dither=dither) for c in (colors, colors[::-1]))
     assert np.array_equal(first.to_rgb(), second.to_rgb())
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_saved_fitted_palette_dithers_as_it_did(method, dither):
+    fitted = quantize(photo(), 6, method, dither=dither)
+    saved = read(write(fitted.model).decode())
+    assert not is_given(saved)
+    assert np.array_equal(apply_palette(photo(), saved).labels, fitted.labels)
