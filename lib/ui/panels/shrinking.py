@@ -71,21 +71,19 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
                 shown = source.stored(key, lambda: load_image(shrunk.content), 7 * source.pixels)
         before, after = size_text(report.bytes_before), size_text(report.bytes_after)
         show_viewer("smaller", source, after, partial(_enlarged, shown, source.picture().shape))
-        new_size = f" at {report.width} × {report.height}" if goal.resize else ""
-        describe_image(source, f"{before} before, {after} after{new_size}.")
-    with layout.export:
         change = None if report.kept else f"{report.bytes_after / report.bytes_before - 1:+.0%}"
-        with st.container(horizontal=True):
-            st.metric("Before", before)
-            st.metric("After", after, change, delta_color="inverse")
+        with st.container(horizontal=True, gap="large"):
+            st.metric("Before", before, width="content")
+            st.metric("After", after, change, delta_color="inverse", width="content")
+        for note in report.notes:
+            if note not in source.picture().notes:
+                st.info(escaped(note), icon=":material/info:")
+        describe_image(source, f"The download has {report.width} × {report.height} pixels.")
+    with layout.export:
         name = f"{source.stem}{'' if report.kept else '-small'}.{report.format}"
         label = "Download the original" if report.kept else f"Download {report.format.upper()}"
         file = download.File(name, lambda: shrunk.content, lambda: after)
         download.offer(label, file, type="primary", width="stretch")
-    with layout.status:
-        for note in report.notes:
-            if note not in source.picture().notes:
-                st.info(escaped(note), icon=":material/info:")
 
 
 def _enlarged(picture: Picture, shape: tuple[int, int], window: Window) -> Image.Image:
