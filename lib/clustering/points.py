@@ -51,6 +51,7 @@ def bins(counts: ColorCounts, most: int) -> tuple[np.ndarray, np.ndarray]:
 
 def weighted_median(channels: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Of (3, N) values, each channel by itself."""
-    return np.array(
-        [np.quantile(row, 0.5, weights=weights, method="inverted_cdf") for row in channels]
-    )
+    # np.quantile gives the same, in ten times the time on the few values that are usual here.
+    order, rows = channels.argsort(axis=1), np.arange(len(channels))
+    totals = weights[order].cumsum(axis=1)
+    return channels[rows, order[rows, (2 * totals >= totals[:, -1:]).argmax(axis=1)]]

@@ -17,9 +17,10 @@ from lib.model.picture import Picture
 from lib.model.projection import Projection
 from lib.model.record import FitRecord
 from lib.model.settings import Settings
+from lib.quantization.counted import CountedRecord
 from lib.quantization.inks import Inks
 from lib.quantization.methods import METHODS
-from lib.quantization.photo_rule import fit_count, search_count
+from lib.quantization.photo_rule import fit_count, keep_details, search_count
 from lib.quantization.training import TrainingSet
 from lib.reading.projecting import reprojected
 
@@ -32,7 +33,10 @@ def fit_colors(analysis: Analysis, settings: Settings) -> Fit:
     verdict = analysis.verdict(_kind(settings))
     inks = _inks(analysis, verdict.artwork, settings)
     fit = _fit(TrainingSet.of(analysis.picture, counts), inks, settings, verdict.reason)
-    return replace(fit, record=replace(fit.record, seconds=perf_counter() - started))
+    record = replace(fit.record, seconds=perf_counter() - started)
+    if isinstance(settings.colors, int):
+        record = CountedRecord(**vars(record), asked=settings.colors)
+    return replace(fit, record=record)
 
 
 def fit_shared_colors(pictures: Iterable[Picture], settings: Settings) -> Palette:
@@ -107,15 +111,18 @@ def _fit_photo(training: TrainingSet, settings: Settings, why_no_artwork: str) -
     method = METHODS[settings.method]
     if isinstance(settings.colors, int):
         record, settled = fit_count(training, method, settings.colors, settings)
-        rule, reason = "given", _given_reason(settings.colors, len(training.counts))
+        rule, reason = "given", _given_reason(settings.colors, training)
     elif settings.colors == "paper":
         count = len(training.survey.paper_seeding().accepted)
         record, settled = fit_count(training, method, count, settings)
         rule, reason = "paper", _paper_reason(training.survey.aver)
     else:
         trial = search_count(training, method, settings)
-        record, settled = trial.record, trial.settled
-        rule, reason = "photo", _photo_reason(why_no_artwork, trial.error, settings.tolerance)
+        record = trial.record
+        settled = keep_details(training, method.space, trial.settled, settings.tolerance)
+        added = len(settled.centers) - len(trial.settled.centers)
+        rule = "photo"
+        reason = _photo_reason(why_no_artwork, trial.error, settings.tolerance, added)
     record = replace(
         record,
         centers=settled.centers,
@@ -139,8 +146,8 @@ def _inks_in_words(count: int) -> str:
     return f"{count} ink{'s' * (count > 1)}"
 
 
-def _given_reason(asked: int, present: int) -> str:
-    if present <= asked:
+def _given_reason(asked: int, training: TrainingSet) -> str:
+    if training.has_at_most(asked):
         return "The image has no more colors than you asked for, so it is unchanged."
     return "You chose the number of colors."
 
@@ -151,8 +158,9 @@ def _paper_reason(aver: float | None) -> str:
     return f"Ma's rule: the seeds are at least Aver = {aver:.1f} NBS apart."
 
 
-def _photo_reason(why: str, error: float, tolerance: float) -> str:
+def _photo_reason(why: str, error: float, tolerance: float, added: int) -> str:
     if error > tolerance:
         return f"Photo rule, because {why}: even 256 colors leave over 1% beyond {tolerance:g} NBS."
     aim = f"keep 99% of its pixels within {tolerance:g} NBS"
-    return f"Photo rule, because {why}: about the fewest colors that {aim}."
+    more = f", and {added} more for small details" if added else ""
+    return f"Photo rule, because {why}: about the fewest colors that {aim}{more}."

@@ -1,4 +1,7 @@
-"""The automatic count for photos: about the fewest colors that keep 99% of pixels in tolerance."""
+"""The automatic count for photos: about the fewest colors that keep 99% of pixels in tolerance.
+
+The other 1% is often the subject, so colors are then added for the details that were lost.
+"""
 
 from dataclasses import dataclass
 
@@ -7,11 +10,13 @@ import numpy as np
 from lib.clustering.counts import ColorCounts
 from lib.clustering.nearest import COLORS_PER_TASK
 from lib.clustering.settle import Settled, settle
-from lib.color.spaces import MUNSELL
+from lib.color.munsell import DIFFERENT_NBS, SIMILAR_NBS
+from lib.color.spaces import MUNSELL, Space
 from lib.color.srgb import to_bytes
 from lib.model.palette import MAX_COLORS
 from lib.model.record import FitRecord
 from lib.model.settings import Settings
+from lib.quantization.details import missed_colors
 from lib.quantization.methods import Quantizer
 from lib.quantization.training import TrainingSet
 from lib.runtime.progress import report
@@ -69,6 +74,24 @@ def search_count(training: TrainingSet, method: Quantizer, settings: Settings) -
             guess = most
         count = min(max(guess, failing + 1), passing - 1)
     return trials[min(passing, most)]
+
+
+def keep_details(
+    training: TrainingSet, space: Space, settled: Settled, tolerance: float
+) -> Settled:
+    """Add colors until no window's mean is a different color by Ma's limit, or there are 256.
+
+    A new fit at a higher count would spend most of its colors elsewhere, and take far longer.
+    """
+    picture, counts = training.details(), training.counts
+    limit = DIFFERENT_NBS * max(tolerance / SIMILAR_NBS, 1)
+    while picture is not None and (room := min(MAX_COLORS, len(counts)) - len(settled.centers)):
+        report("Looking for lost details")
+        missed = missed_colors(picture, counts, settled.labels, to_bytes(settled.centers), limit)
+        if not len(missed):
+            break
+        settled = settle(counts, space, np.vstack([settled.centers, missed[:room]]), rounded=True)
+    return settled
 
 
 def _next_count(errors: dict[int, float], target: float) -> int | None:

@@ -10,6 +10,7 @@ from lib.clustering.points import Points, bins
 from lib.color.spaces import VISUAL, Space
 from lib.model.picture import Picture
 from lib.quantization.accents import count_border
+from lib.quantization.details import SIDE, typical_windows
 from lib.quantization.masking import Visibility
 from lib.quantization.threshold import Survey
 
@@ -23,12 +24,14 @@ class TrainingSet:
     border : how many pixels on the pictures' borders are white, are black, and there are in all
     picture : the picture itself, if there is only one
     visibility : how much an error shows in each color; measured when needed, if there is a picture
+    windows : (M, 5, 5, 3) pixels that stand in for the pictures, once those are gone
     """
 
     counts: ColorCounts
     border: np.ndarray
     picture: Picture | None = None
     visibility: Visibility | None = None
+    windows: np.ndarray = field(default_factory=lambda: np.empty((0, SIDE, SIDE, 3), np.uint8))
     _points: dict[tuple[str, int], Points] = field(default_factory=dict)
     _bins: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
@@ -38,10 +41,29 @@ class TrainingSet:
 
     def __add__(self, other: "TrainingSet") -> "TrainingSet":
         visibility = self.measured_visibility() + other.measured_visibility()
-        return TrainingSet(self.counts + other.counts, self.border + other.border, None, visibility)
+        counts, border = self.counts + other.counts, self.border + other.border
+        both = np.concatenate([self.without_picture().windows, other.without_picture().windows])
+        windows = typical_windows(_side_by_side(both)) if len(both) else both
+        return TrainingSet(counts, border, None, visibility, windows)
 
     def without_picture(self) -> "TrainingSet":
-        return TrainingSet(self.counts, self.border, None, self.measured_visibility())
+        windows = self.windows if self.picture is None else typical_windows(self.picture)
+        return TrainingSet(self.counts, self.border, None, self.measured_visibility(), windows)
+
+    def details(self) -> Picture | None:
+        """The picture, or else what is kept of the pictures' windows."""
+        if self.picture is None and len(self.windows):
+            return _side_by_side(self.windows)
+        return self.picture
+
+    def has_at_most(self, count: int) -> bool:
+        """Whether there are so few RGBA colors. Clear pixels are one, whatever they hide."""
+        if len(self.counts) > count or self.picture is None or self.picture.alpha is None:
+            return len(self.counts) <= count
+        labels = self.counts.paint(self.picture, np.arange(len(self.counts), dtype=np.uint8))
+        is_used = np.zeros((256, 256), bool)
+        is_used[labels, self.picture.alpha] = True
+        return bool(np.count_nonzero(is_used) <= count)
 
     def measured_visibility(self) -> Visibility:
         if self.visibility is None:
@@ -78,3 +100,7 @@ class TrainingSet:
         size = min(most, int(np.ceil(self.counts.total)))
         ranks = (np.arange(size) + 0.5) * (self.counts.total / size)
         return self.counts.colors.T[np.searchsorted(np.cumsum(self.counts.weights), ranks)]
+
+
+def _side_by_side(windows: np.ndarray) -> Picture:
+    return Picture(np.ascontiguousarray(windows.swapaxes(0, 1)).reshape(SIDE, -1, 3))

@@ -8,21 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lib.color.translucent import TRANSLUCENT
 from lib.model.palette import MAX_COLORS
 from lib.runtime.threads import spans
 
 _PIXELS_PER_STRIP = 2**18
 _PAIRS_PER_RUN = 2**12
 _CLEAR = 255 * MAX_COLORS  # The first pair with an alpha of 0.
-# Soft pixels get `_SOFT` entries, less two for every three opaque colors. Where fewer are free,
-# they still get one for every `_PIXELS_PER_ENTRY`, within `_RESERVED`. Each doubling costs a bit a
-# pixel, so they get more only while the picture would change by over `_VISIBLE`.
-_SOFT = 90
-_RESERVED = 24, 56
-_PIXELS_PER_ENTRY = 100
-_VISIBLE = 3.0  # In RMS levels of 255.
-_TOLERANCE = 0.35  # The same. Rounding errs by about as much.
-_ROUNDS = 3
+_SOFT_ENTRIES = 64  # Beside a palette whose size is no limit for the file.
+# A count also allows these few entries, since the palette was fitted without the alpha.
+_SPARE_ENTRIES = 4
+_ACCENT_GAP = 30.0  # In visual units. A color with no other this near is missed, however rare.
+_ACCENT_PIXELS = 2**40  # What it weighs.
+_ROUNDS = 8
 
 
 class Indexed(NamedTuple):
@@ -36,11 +34,13 @@ def exact_entries(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray) ->
     return _indexed(labels, palette, alpha, used, used) if len(used) <= MAX_COLORS else None
 
 
-def fitted_entries(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray) -> Indexed:
-    """The same, except that similar pairs share an entry if there are many.
+def fitted_entries(
+    labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray, asked: int | None = None
+) -> Indexed:
+    """The same, except that pairs which look alike share an entry if there are many.
 
-    Every entry has a color of the palette. Clear pixels stay clear, opaque ones opaque, and soft
-    ones soft.
+    With soft pixels, the number of colors that was `asked` for limits the entries. Every entry has
+    a color of the palette. Clear pixels stay clear, and opaque ones opaque.
     """
     counts = _count_pairs(labels, alpha)
     used = np.flatnonzero(counts)
@@ -49,18 +49,24 @@ def fitted_entries(labels: np.ndarray, palette: np.ndarray, alpha: np.ndarray) -
     is_soft = ~is_opaque & ~is_clear
     opaque, soft = used[is_opaque], used[is_soft]
     shown[is_clear] = used[-1]
-    free = MAX_COLORS - int(is_clear.any()) - len(opaque)
-    reserved = int(np.clip(counts[soft].sum() // _PIXELS_PER_ENTRY, *_RESERVED))
-    # By their bare counts, a wide shadow would take the entries that keep the edges clean.
-    weights = counts[soft] ** 0.75
-    first = _SOFT - len(opaque) * 2 // 3
-    for most in sorted({min(wanted, free) for wanted in (first, first * 4 // 3, MAX_COLORS)}):
-        shown[is_soft] = _fit_soft(soft, weights, palette, max(most, reserved))
-        errors = ((_looks(soft, palette) - _looks(shown[is_soft], palette)) ** 2).sum(axis=1)
-        if errors @ counts[soft] <= _VISIBLE**2 * counts[:_CLEAR].sum():
-            break
-    if len(opaque) > (room := MAX_COLORS - len(np.unique(shown[~is_opaque]))):
-        shown[is_opaque] = _thin_out(opaque, counts[opaque], palette, room)
+    most = min(asked + _SPARE_ENTRIES, MAX_COLORS) if asked and len(soft) else MAX_COLORS
+    room = most - int(is_clear.any())
+    most_soft = room if asked else _SOFT_ENTRIES + len(palette) - len(opaque)
+    if len(soft) > min(most_soft, room - len(opaque)):
+        # Soft and opaque pixels share the entries in the way that leaves the least error.
+        points = _looks(soft, palette)
+        splits = _splits(points, counts[soft], min(most_soft, room - (len(opaque) > 0)))
+        merges = _merges(_looks(opaque, palette), counts[opaque])
+        options = [
+            (error + merges[dropped][0], size, dropped)
+            for size, (error, _) in enumerate(splits, int(len(soft) > 0))
+            for dropped in [max(len(opaque) + size - room, 0)]
+        ]
+        _, size, dropped = min(options)
+        shown[is_opaque] = opaque[merges[dropped][1]]
+        if size:
+            fixed = np.unique(shown[~is_soft])
+            shown[is_soft] = _refined(points, counts[soft], splits[size - 1][1], fixed, palette)
     # On a small logo, the whole palette and its opacities would be up to a fifth of the file.
     return _indexed(labels, palette, alpha, used, shown, compact=len(soft) > 0)
 
@@ -112,53 +118,58 @@ def _indexed(
 
 
 def _looks(pairs: np.ndarray, palette: np.ndarray) -> np.ndarray:
-    """(N, 4) points whose distances are the RMS difference in levels, over black and over white."""
     clearness, colors = np.divmod(pairs, MAX_COLORS)
-    opaque = np.column_stack([(palette[colors] - 127.5) / np.sqrt(3), np.full(len(pairs), 127.5)])
-    return opaque * (1 - clearness[:, None] / 255)
+    return TRANSLUCENT.from_rgb(np.column_stack([palette[colors], 255 - clearness]))
 
 
-def _fit_soft(pairs: np.ndarray, counts: np.ndarray, palette: np.ndarray, most: int) -> np.ndarray:
-    """For each soft pair, one of at most `most` that stands for it: k-means on how they look."""
-    if len(pairs) <= most:
-        return pairs
-    points = _looks(pairs, palette)
-    groups = _split(points, counts, most)
-    # A color at every opacity is a ray from the origin, so a center moves to the nearest ray.
-    rays = _looks(np.arange(len(palette)), palette)
-    lengths = (rays**2).sum(axis=1)
+def _refined(
+    points: np.ndarray,
+    counts: np.ndarray,
+    groups: np.ndarray,
+    fixed: np.ndarray,
+    palette: np.ndarray,
+) -> np.ndarray:
+    """For each soft point, the pair that stands for it: k-means from `groups`, beside `fixed`."""
+    size = int(groups.max()) + 1
     for _ in range(_ROUNDS):
-        weights = np.bincount(groups, counts)
-        sums = np.column_stack([np.bincount(groups, counts * axis) for axis in points.T])
-        along = np.einsum("ik,jk->ij", sums[weights > 0] / weights[weights > 0, None], rays)
-        colors = (along**2 / lengths).argmax(axis=1)
-        levels = np.rint(255 * along[np.arange(len(along)), colors] / lengths[colors])
-        entries = (255 - levels.clip(1, 254).astype(np.intp)) * MAX_COLORS + colors
+        weights = np.bincount(groups, counts, size)[:size]
+        sums = np.column_stack([np.bincount(groups, counts * x, size)[:size] for x in points.T])
+        centers = sums[weights > 0] / weights[weights > 0, None]
+        # A center keeps its opacity, and takes the palette's color that looks most like it there.
+        levels = np.rint(TRANSLUCENT.to_rgb(centers)[:, 3]).astype(np.intp)
+        choices = (255 - levels[:, None]) * MAX_COLORS + np.arange(len(palette))
+        gaps = _looks(choices.ravel(), palette).reshape(*choices.shape, 4) - centers[:, None]
+        moved = choices[np.arange(len(choices)), np.square(gaps).sum(axis=2).argmin(axis=1)]
+        entries, size, before = np.append(moved, fixed), len(moved), groups
         groups = _nearest(points, _looks(entries, palette))
+        if np.array_equal(groups, before) or groups.min() >= size:
+            break
     return entries[groups]
 
 
-def _split(points: np.ndarray, counts: np.ndarray, most: int) -> np.ndarray:
-    """Halve the group with the most error, until all are within the tolerance or `most` exist."""
+def _splits(points: np.ndarray, counts: np.ndarray, most: int) -> list[tuple[float, np.ndarray]]:
+    """The error and each point's group, for 1 to `most` groups. The worst is halved each time."""
 
     def measured(members: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
         weights = counts[members, None]
         offsets = points[members] - (weights * points[members]).sum(axis=0) / weights.sum()
-        errors = (weights * offsets**2).sum(axis=0)
-        is_close = errors.sum() <= _TOLERANCE**2 * weights.sum()
-        return 0 if is_close else errors.sum(), members, offsets[:, errors.argmax()] > 0
+        spreads, axes = np.linalg.eigh(np.einsum("ij,ik->jk", weights * offsets, offsets))
+        is_above = (offsets * axes[:, -1]).sum(axis=1) > 0
+        return spreads.sum() if 0 < is_above.sum() < len(members) else 0, members, is_above
 
+    groups = np.zeros(len(points), np.uint8)
+    if not len(points):
+        return [(0, groups)]
     parts = [measured(np.arange(len(points)))]
-    while len(parts) < most:
-        parts.sort(key=lambda part: part[0])
-        error, members, is_above = parts[-1]
-        if not error:
-            break
-        parts[-1:] = measured(members[is_above]), measured(members[~is_above])
-    groups = np.empty(len(points), np.intp)
-    for group, (_, members, _) in enumerate(parts):
-        groups[members] = group
-    return groups
+    steps = [(parts[0][0], groups.copy())]
+    while len(parts) < most and steps[-1][0]:
+        worst = int(np.argmax([part[0] for part in parts]))
+        _, members, is_above = parts[worst]
+        groups[members[is_above]] = len(parts)
+        parts[worst] = measured(members[~is_above])
+        parts.append(measured(members[is_above]))
+        steps.append((sum(part[0] for part in parts), groups.copy()))
+    return steps
 
 
 def _nearest(points: np.ndarray, centers: np.ndarray) -> np.ndarray:
@@ -167,16 +178,20 @@ def _nearest(points: np.ndarray, centers: np.ndarray) -> np.ndarray:
     return np.concatenate([(points[run] @ centers.T - halves).argmax(axis=1) for run in runs])
 
 
-def _thin_out(labels: np.ndarray, counts: np.ndarray, palette: np.ndarray, most: int) -> np.ndarray:
-    """For each opaque label, one of `most`. Those that are missed least join their nearest."""
-    colors = palette[labels].astype(float)
-    distances = ((colors[:, None] - colors) ** 2).sum(axis=2)
-    np.fill_diagonal(distances, np.inf)
-    weights, owners = counts.astype(float), np.arange(len(labels))
-    for _ in range(len(labels) - most):
-        leaving = (weights * distances.min(axis=1)).argmin()
-        heir = distances[leaving].argmin()
-        weights[heir] += weights[leaving]
-        owners[owners == leaving] = heir
-        distances[leaving] = distances[:, leaving] = np.inf
-    return labels[owners]
+def _merges(points: np.ndarray, counts: np.ndarray) -> list[tuple[float, np.ndarray]]:
+    """The error and each point's stand-in, as the points that are missed least go one by one."""
+    squares = np.square(points[:, None] - points).sum(axis=2)
+    everyone = np.arange(len(points))
+    steps = [(0.0, everyone)]
+    for _ in everyone[1:]:
+        error, owners = steps[-1]
+        others = squares.copy()
+        others[everyone, owners] = np.inf
+        gaps = others.min(axis=1)
+        weights = np.where(gaps > _ACCENT_GAP**2, _ACCENT_PIXELS, counts)
+        rises = np.bincount(owners, weights * (gaps - squares[everyone, owners]))
+        kept = np.unique(owners)
+        leaving = kept[rises[kept].argmin()]
+        squares[:, leaving] = np.inf
+        steps.append((error + rises[leaving], squares.argmin(axis=1)))
+    return steps

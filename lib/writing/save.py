@@ -15,19 +15,22 @@ from lib.model.labels import relabel
 from lib.model.notes import Note
 from lib.model.palette import MAX_COLORS
 from lib.model.result import Result
+from lib.quantization.counted import CountedRecord
 from lib.reading.geotiff import geo_tags, label_options, palette_options
 from lib.runtime.threads import parallel_map
 from lib.writing.atomic import write_files
 from lib.writing.indexed import exact_entries, fitted_entries
 from lib.writing.names import safe_name
 from lib.writing.paper import Paper, without_paper
-from lib.writing.png import Dpi, gray_png, indexed_png
+from lib.writing.png import Dpi, gray_png, indexed_png, smallest_png
 from lib.writing.svg import svg_bytes
 
 # For a large picture with an alpha, libwebp's full search takes half as much memory again and over
 # twice the time, to save an eighth of the file.
 _LARGE_WEBP_PIXELS = 2**23
 _QUICK_WEBP = {"method": 1, "quality": 20}
+# Soft edges repay the slow search for the smallest PNG, in a picture of up to this size.
+_SEARCHED_PIXELS = 2**20
 
 
 @dataclass(frozen=True)
@@ -113,9 +116,12 @@ def _result_tiff(result: Result, _exact_alpha: bool) -> bytes:
 def result_png(result: Result, exact_alpha: bool = False) -> bytes:
     if (alpha := result.shown_alpha()) is None:
         return indexed_png(result.labels, result.palette, result.dpi)
-    find_entries = exact_entries if exact_alpha else fitted_entries
-    if indexed := find_entries(result.labels, result.palette, alpha):
-        return indexed_png(*indexed, result.dpi)
+    parts = result.labels, result.palette, alpha
+    asked = result.record.asked if isinstance(result.record, CountedRecord) else None
+    indexed = exact_entries(*parts) if exact_alpha else fitted_entries(*parts, asked)
+    if indexed:
+        is_searched = alpha.size <= _SEARCHED_PIXELS and _has_soft_pixels(result)
+        return (smallest_png if is_searched else indexed_png)(*indexed, result.dpi)
     return png_bytes(labeled_image(result.labels, result.palette, alpha), result.dpi)
 
 
@@ -130,8 +136,12 @@ def _result_gif(result: Result, _exact_alpha: bool) -> bytes:
     return _pillow_bytes(image, "GIF", result.dpi, optimize=False, **options)
 
 
+def _has_soft_pixels(result: Result) -> bool:
+    return (alpha := result.alpha) is not None and bool(((alpha > 0) & (alpha < 255)).any())
+
+
 def _gif_notes(result: Result) -> list[Note]:
-    if (alpha := result.alpha) is None or not ((alpha > 0) & (alpha < 255)).any():
+    if not _has_soft_pixels(result):
         return []
     return [Note("hard-edges", "GIF has no partial transparency, so soft edges became hard.")]
 

@@ -7,9 +7,10 @@ import png
 import pytest
 from PIL import Image
 
-from lib import apply_palette, save_image
+from lib import apply_palette, quantize, save_image
 from lib.writing.indexed import fitted_entries
 from lib.writing.png import gray_png, indexed_png
+from lib.writing.save import result_png
 from tests.support.helpers import run
 
 
@@ -42,7 +43,7 @@ def test_clear_and_opaque_pixels_and_the_colors_stay(count, levels):
     shown = entries[indices]
     assert len(entries) <= 256 and set(map(bytes, entries[:, :3])) <= set(map(bytes, palette))
     for level in 0, 255:
-        assert np.array_equal(shown[..., 3] == level, alpha == level)
+        assert (shown[alpha == level, 3] == level).all()
     changed = (shown[..., :3] != palette[labels]).any(axis=2) & (alpha == 255)
     room = 256 - np.count_nonzero(entries[:, 3] < 255)
     assert len(np.unique(labels[changed])) <= max(count - room, 0)
@@ -89,3 +90,35 @@ def test_a_shadow_is_indexed_unless_it_must_be_exact(tmp_path, monkeypatch):
             for image in (fitted.convert("RGBA"), Image.fromarray(rgba))
         ]
         assert np.abs(pair[0] - pair[1]).max() <= 6
+
+
+def written(result):
+    return np.asarray(Image.open(io.BytesIO(result_png(result))).convert("RGBA"))
+
+
+@pytest.mark.parametrize(("inks", "count"), [(1, 200), (5, 16), (60, 256), (256, 256)])
+def test_no_more_rgba_colors_than_the_count_come_back_unchanged(inks, count):
+    rng = np.random.default_rng(inks)
+    colors = rng.integers(0, 256, (inks, 3))[np.arange(count) % inks]
+    entries = np.column_stack([colors, rng.permutation(256)[:count]]).astype(np.uint8)
+    rgba = entries[rng.integers(0, count, (80, 80))]
+    result, seen = quantize(rgba, count), rgba[..., 3] > 0
+    assert "unchanged" in result.record.reason
+    assert np.array_equal(written(result)[seen], rgba[seen]) and not written(result)[~seen, 3].any()
+
+
+def test_few_colors_at_many_opacities_are_not_called_unchanged():
+    rng = np.random.default_rng(0)
+    rgba = rng.integers(0, 256, (40, 40, 4), np.uint8)
+    rgba[..., :3] &= 128
+    assert "unchanged" not in quantize(rgba, 256).record.reason
+
+
+def test_a_count_limits_the_entries_and_a_small_mark_outlasts_a_shadow():
+    rgba = np.zeros((200, 256, 4), np.uint8)
+    rgba[..., 3] = np.arange(256)
+    rgba[:50], rgba[9:11, 9:11] = (255, 255, 255, 255), (255, 0, 0, 255)
+    shown = written(quantize(rgba, 16))
+    assert len(np.unique(shown.reshape(-1, 4), axis=0)) <= 20
+    assert np.array_equal(shown[:50], rgba[:50])
+    assert np.abs(shown[..., 3].astype(int) - rgba[..., 3]).max() <= 10
