@@ -19,8 +19,8 @@ from lib.runtime.threads import parallel_map, spans
 
 _NEAR_ENTRY = 3.0  # In ΔE. A fill this near to an entry takes it, and stays solid.
 # How much a pixel's own color counts beside the error that it is owed. At 1, a far entry waits for
-# a large error to build up, so sparse dots start late and edges get halos.
-_PULL = 0.15
+# a large error to build up, so sparse dots start late and edges get halos. Near 0, text frays.
+_PULL = 0.35
 _COLORS_PER_TASK, _PIXELS_PER_STRIP = 2**14, 2**18
 
 
@@ -137,7 +137,7 @@ def _diffuse(
                     + spread[4] * above[at + way, axis]
                     + spread[5] * higher[at, axis]
                 )
-            least, chosen = 1e30, 0
+            least, chosen = 1e30, np.int64(0)
             for j in range(PARTS):
                 entry, square = np.int64(table[place, 0, j]), 0.0
                 for axis in range(3):
