@@ -17,14 +17,15 @@ from benchmarks.common import folder_argument, geometric_mean
 from lib import load_image, quantize
 from lib.writing.save import png_bytes, result_png
 
-COLORS = 64
+COUNTS = 16, 64, 256
 MOST_SVGS = 16
 
 
 def cases(folder: Path) -> Iterator[tuple[str, bytes]]:
     for path in sorted(folder.glob("*.png")):
-        if load_image(path).alpha is not None:
-            yield path.stem, path.read_bytes()
+        if (picture := load_image(path)).alpha is not None:
+            # Written again, so that both programs get sRGB pixels whatever profile the file has.
+            yield "PNGs", png_bytes(Image.fromarray(np.dstack([picture.rgb, picture.alpha])))
     svgs = sorted(folder.glob("*.svg"))
     for path in svgs[:: max(len(svgs) // MOST_SVGS, 1)][:MOST_SVGS]:
         drawn = bytes(resvg_py.svg_to_bytes(svg_path=str(path), width=400, height=400))
@@ -49,15 +50,16 @@ def errors(original: bytes, reduced: bytes) -> np.ndarray:
 def main() -> None:
     rows = defaultdict(list)
     for name, original in cases(folder_argument(__doc__)):
-        ours = result_png(quantize(load_image(original), COLORS))
-        command = ["pngquant", "--nofs", str(COLORS), "-"]
-        theirs = subprocess.run(command, input=original, capture_output=True, check=True).stdout
-        # A hundredth of a level keeps the ratio finite where a file is exact.
-        ratios = (errors(original, ours) + 0.01) / (errors(original, theirs) + 0.01)
-        rows[name].append([len(ours) / len(theirs), *ratios])
+        for count in COUNTS:
+            ours = result_png(quantize(load_image(original), count))
+            command = ["pngquant", "--nofs", str(count), "-"]
+            theirs = subprocess.run(command, input=original, capture_output=True, check=True).stdout
+            # A hundredth of a level keeps the ratio finite where a file is exact.
+            ratios = (errors(original, ours) + 0.01) / (errors(original, theirs) + 0.01)
+            rows[f"{name}, {count}"].append([len(ours) / len(theirs), *ratios])
     print("Ours over pngquant's: size, error over black, error over white (and the worst file's)")
     for name, values in rows.items():
-        print(f"{name:20}", geometric_mean(np.array(values)).round(2), np.max(values, 0).round(2))
+        print(f"{name:24}", geometric_mean(np.array(values)).round(2), np.max(values, 0).round(2))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import numpy as np
 
 from lib.artwork.artwork import Artwork
 from lib.artwork.inks import MAX_INKS
+from lib.clustering.counts import ColorCounts
 from lib.clustering.settle import Fit
 from lib.color.srgb import to_bytes
 from lib.mapping.analysis import Analysis
@@ -24,13 +25,15 @@ from lib.quantization.photo_rule import fit_count, keep_details, search_count
 from lib.quantization.training import TrainingSet
 from lib.reading.projecting import reprojected
 
+_FILLED_SHARE = 2 / 3
+
 
 def fit_colors(analysis: Analysis, settings: Settings) -> Fit:
     """The palette of one picture."""
     choose("method", settings.method, METHODS)
     counts = analysis.counts
     started = perf_counter() - counts.seconds
-    verdict = analysis.verdict(_kind(settings))
+    verdict = analysis.verdict(_kind(settings) if _inks_matter(counts, settings) else "photo")
     inks = _inks(analysis, verdict.artwork, settings)
     fit = _fit(TrainingSet.of(analysis.picture, counts), inks, settings, verdict.reason)
     record = replace(fit.record, seconds=perf_counter() - started)
@@ -78,6 +81,19 @@ def _kind(settings: Settings) -> str:
     kind = settings.kind or "auto"
     is_free = settings.colors == "auto" or settings.method == "perceptual"
     return kind if settings.colors != "paper" and (is_free or kind != "auto") else "photo"
+
+
+def _inks_matter(counts: ColorCounts, settings: Settings) -> bool:
+    """With more colors than artwork has inks, finding them serves only to keep exact fills.
+
+    The search takes longer than the fit, so a picture that has few such fills is spared it.
+    """
+    if _kind(settings) != "auto" or not isinstance(settings.colors, int):
+        return True
+    if min(settings.colors, len(counts)) <= MAX_INKS:
+        return True
+    commonest = np.partition(counts.weights, -MAX_INKS)[-MAX_INKS:]
+    return bool(commonest.sum() >= _FILLED_SHARE * counts.total)
 
 
 def _inks(analysis: Analysis, artwork: Artwork | None, settings: Settings) -> Inks | None:
