@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-import skimage
 from PIL import Image
 
 from lib.model.picture import Picture, Window
@@ -48,7 +47,9 @@ class Page:
             return None
         absorbed = _absorbed(rgb, paper.resize(rgb.shape[1::-1], Image.Resampling.BILINEAR), 1)
         darkness = _darkness(absorbed)
-        threshold = float(skimage.filters.threshold_otsu(darkness))
+        from skimage.filters import threshold_otsu  # noqa: PLC0415 (It is slow to import.)
+
+        threshold = float(threshold_otsu(darkness))
         is_ink = darkness > _FIRM * threshold
         if not is_ink.any() or darkness[is_ink].mean() < _LEAST_CONTRAST * np.median(darkness):
             return None
