@@ -5,6 +5,8 @@ more widely than its luma, and clipped to RGB's range. Resizing and JPEG both ke
 so the model and the picture are compared by their means over small cells.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from lib.artwork.edges import label_inks
@@ -14,7 +16,7 @@ from lib.color.srgb import to_bytes
 from lib.runtime.compiled import kernel
 
 _TO_RGB = YCC_TO_RGB.astype(np.float32)  # Here chroma is centered on zero.
-_RGB_TO_YCC = np.linalg.inv(_TO_RGB)
+RGB_TO_YCC = np.linalg.inv(_TO_RGB)
 
 _CELL = 4  # Pixels between the centers of cells, which overlap.
 _SUBPIXELS = 4  # Coverage is sampled on a grid of this side within a pixel.
@@ -27,7 +29,7 @@ _RIPPLE = 24  # Levels. On white, only the dark half of a ripple is left, so it 
 
 # A cell's mean is expected to be off by some levels, and by a share of the contrast at its edges.
 _LEVELS, _EDGE_SHARE = 1.0, 0.04
-_OUTLIER = 3.0  # Past this many expected errors, a cell has less and less say.
+OUTLIER = 3.0  # Past this many expected errors, a cell has less and less say.
 _UNIFORM_WEIGHT = 0.02  # JPEG rounds all uniform blocks of an ink alike, so they add little.
 _RIPPLED = 0.3  # A cell is uniform if less than this share of it varies.
 _STRIDE = 0.8  # How much farther than least squares says an ink moves, if it is all edges.
@@ -38,31 +40,50 @@ _STEPS = 8  # Edges move with the inks, so both are worked out in turns.
 _PRIORS = 1.0, 0.3, 0.3
 
 
-def fit_inks(
-    rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray, free: np.ndarray
-) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class InkFit:
+    """The (K, 3) uint8 `inks`, and what they leave unexplained.
+
+    Attributes
+    ----------
+    coverage : (N, K) each ink's share of each cell
+    residuals : (N, 3) the picture less the model, in RGB
+    misfits : (N,) the squared residuals, in expected errors
+    """
+
+    inks: np.ndarray
+    coverage: np.ndarray
+    residuals: np.ndarray
+    misfits: np.ndarray
+
+    @property
+    def cost(self) -> float:
+        return float(OUTLIER**2 * np.log1p(self.misfits / OUTLIER**2).sum())
+
+
+def fit_inks(rgb: np.ndarray, classes: PixelClasses, inks: np.ndarray, free: np.ndarray) -> InkFit:
     """Move the `free` ones of the `inks` by reweighted least squares."""
     opaque = classes.image.opaque
     labels = label_inks(classes, opaque, to_ycc(inks))
     seen = np.ascontiguousarray(np.moveaxis(rgb, 2, 0))
-    ycc = np.tensordot(_RGB_TO_YCC, seen.astype(np.float32), 1)
+    ycc = np.tensordot(RGB_TO_YCC, seen.astype(np.float32), 1)
     varies = np.moveaxis(classes.image.local_range, 2, 0) > 0
     *ripples, hidden = _cell_means(np.stack([*varies, ~opaque]).astype(np.float32)).T
     says = np.where(np.array(ripples)[[0, 1, 1]] > _RIPPLED, 1, _UNIFORM_WEIGHT)
     unclipped = opaque & (seen.min(axis=0) < 255 - _RIPPLE)
     colors = inks.astype(np.float32)
     for _ in range(_STEPS):
-        drawing, coverage, edges = _draw(ycc, labels, colors @ _RGB_TO_YCC.T)
+        drawing, coverage, edges = _draw(ycc, labels, colors @ RGB_TO_YCC.T)
         model = _filtered(drawing, ycc, unclipped, classes.noise)
         residuals = _cell_means(_residuals(seen, model, _TO_RGB))
         weights = (hidden == 0) / (_LEVELS**2 + (_EDGE_SHARE * edges) ** 2)
-        misfits = weights * np.square(residuals @ _RGB_TO_YCC.T).sum(axis=1)
+        misfits = weights * np.square(residuals @ RGB_TO_YCC.T).sum(axis=1)
         shares = coverage[:, free]
-        weighted = shares.T * (weights / (1 + misfits / _OUTLIER**2))
+        weighted = shares.T * (weights / (1 + misfits / OUTLIER**2))
         priors = np.multiply.outer(_PRIORS, np.eye(shares.shape[1]))
         steps = [
             np.linalg.solve(weighted * say @ shares + prior, weighted @ (say * misses))
-            for prior, say, misses in zip(priors, says, _RGB_TO_YCC @ residuals.T, strict=True)
+            for prior, say, misses in zip(priors, says, RGB_TO_YCC @ residuals.T, strict=True)
         ]
         moves = (_TO_RGB @ np.array(steps)).T
         # The edges of a thin mark follow its ink and undo half of a move, so it moves farther.
@@ -72,7 +93,7 @@ def fit_inks(
         if np.abs(colors - before).max() < _SETTLED:
             break
     colors = _unfaded(colors, inks, ground=colors[coverage.sum(axis=0).argmax()])
-    return to_bytes(colors)
+    return InkFit(to_bytes(colors), coverage, residuals, misfits)
 
 
 def _unfaded(colors: np.ndarray, first: np.ndarray, ground: np.ndarray) -> np.ndarray:
@@ -80,7 +101,7 @@ def _unfaded(colors: np.ndarray, first: np.ndarray, ground: np.ndarray) -> np.nd
 
     A hairline never reaches its ink, and fits just as well as a wider line of a paler one.
     """
-    was, now = (np.abs((each - ground) @ _RGB_TO_YCC[0]) + 1 for each in (first, colors))
+    was, now = (np.abs((each - ground) @ RGB_TO_YCC[0]) + 1 for each in (first, colors))
     is_faded = (now < (1 - _MOST_OVERSHOOT) * was) & (was > 2 * _RIPPLE)
     return ground + (colors - ground) * np.where(is_faded, was / now, 1)[:, None]
 
