@@ -61,7 +61,7 @@ def quantize(
     tolerance : float
         With "auto" colors, the NBS error that 99% of a photo's pixels stay within.
     dither : str, optional
-        "floyd-steinberg" or "ordered". Traced inks are never dithered.
+        "floyd-steinberg", "atkinson", "ordered" or "blue-noise". Traced inks are never dithered.
     strength : float
         Of the dithering, from 0 to 1.
     fuzziness, epsilon : float

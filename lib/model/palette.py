@@ -136,7 +136,7 @@ class Palette:
     max_distance : pixels farther than this from every center are unclassified
     despeckle : regions of fewer pixels join their surroundings
     notes : what was converted on reading, in words for the user
-    dither, strength : "none", "floyd-steinberg" or "ordered"; and how much, from 0 to 1
+    dither, strength : a key of `DITHERS`; and how much, from 0 to 1
     adjustment : what is done for each image before it is labeled, to undo its light or stain:
         "none", "white-balance", "levels", or "refit", which moves the centers
     pixel_size, unit : the side of a pixel, for physical areas
