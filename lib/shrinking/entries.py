@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lib.color.translucent import translucent_to_rgba
 from lib.runtime.compiled import kernel
 
 _CLEAR, _BLACK, _WHITE = np.array([[0, 0, 0, 0], [0, 0, 0, 255], [255] * 4], np.uint8).view("u4")
 _MOST_FILLS = 64
 _FILL_PIXELS, _FILL_SHARE = 16, 0.0005  # A fill has at least so many pixels inside it.
-_ROUNDS = 6
+_ROUNDS = 12
+_FAR = 3.0  # Far points pull harder: no mix of entries reaches a color outside them all.
 _OVER_RELAXATION = 1.5
 
 
@@ -23,11 +23,6 @@ def exact_colors(codes: np.ndarray) -> np.ndarray:
     largest = largest[counts[largest] >= max(_FILL_PIXELS, _FILL_SHARE * codes.size)]
     pure = [code[0] for code in (_CLEAR, _BLACK, _WHITE) if (codes == code[0]).any()]
     return np.union1d(fills[largest], np.array(pure, np.uint32))
-
-
-def to_colors(points: np.ndarray) -> np.ndarray:
-    """(N, 4) uint8 RGBA for (4, N) points."""
-    return np.ascontiguousarray(np.rint(translucent_to_rgba(points)).T, np.uint8)
 
 
 def fit_centers(
@@ -111,8 +106,9 @@ def _gather(rows: np.ndarray, centers: np.ndarray) -> tuple[np.ndarray, float]:
                 owners[i] = np.int32(j) if square < best[i] else owners[i]
                 best[i] = min(square, best[i])
         for i in range(size):
+            pull = block[4, i] * (1 + _FAR * np.sqrt(best[i]))
             for axis in range(4):
-                sums[axis, owners[i]] += block[4, i] * block[axis, i]
-            sums[4, owners[i]] += block[4, i]
+                sums[axis, owners[i]] += pull * block[axis, i]
+            sums[4, owners[i]] += pull
             error += block[4, i] * best[i]
     return sums, error

@@ -5,21 +5,28 @@ A pixel costs `weight × squared distance between points / bit_price(...) + bits
 
 import numpy as np
 
-from lib.color.translucent import rgba_to_translucent
+from lib.color.translucent import rgba_to_translucent, translucent_to_rgba
 from lib.runtime.compiled import kernel
 
 DEFAULT_QUALITY = 70
 _QUALITY_PER_DOUBLING = 10
-_PRICE, _PRICE_POWER, _LEAST_PRICE = 0.85, 0.7, 0.08
+_PRICE, _PRICE_POWER, _LEAST_PRICE = 1.55, 0.7, 0.085
 # Where lightness has the variance v, an error counts (_CALM / (_CALM + v)) ** _MASKING.
-_CALM, _MASKING = 42.0, 0.35  # 10 L*², in visual units.
+_CALM, _MASKING = 4.0, 0.3
 MASKING_RADIUS, _SIGMA = 3, 1.5
+# Errors are passed on and cancel over a few pixels, which hides those of hue better.
+_GAINS = np.array([0.75, 0.85, 1, 1], np.float32)
 
 
 def to_points(rgba: np.ndarray) -> np.ndarray:
     """(..., 4) uint8 colors as (4, ...) float32 points, whose distances are the errors."""
     planes = np.ascontiguousarray(np.moveaxis(rgba, -1, 0), np.float32)
-    return np.ascontiguousarray(rgba_to_translucent(planes), np.float32)
+    return np.ascontiguousarray((rgba_to_translucent(planes).T * _GAINS).T, np.float32)
+
+
+def to_colors(points: np.ndarray) -> np.ndarray:
+    """(N, 4) uint8 RGBA for (4, N) points."""
+    return np.ascontiguousarray(np.rint(translucent_to_rgba(points / _GAINS[:, None])).T, np.uint8)
 
 
 def masking_weights(points: np.ndarray) -> np.ndarray:

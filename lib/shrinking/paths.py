@@ -11,12 +11,20 @@ import numpy as np
 from lib.runtime.compiled import kernel
 
 FREE = 255  # In `pins`, a pixel that may take any entry.
-_ROWS, _REACH = 8, 12  # Copies come from so many rows above, and so far to either side.
+_ROWS, _REACH = 8, 16  # Copies come from so many rows above, and so far to either side.
 _COPIES = _ROWS * 2 * _REACH
 _RUN = -1  # A step's source is this, or how many pixels back its copy begins.
 _WINDOW = 2**15  # Deflate looks no farther back.
+_LONGEST = 258  # Of one copy.
 _REPEAT = 4  # The pixels by which a repeat in the source is found.
 _HASH_BITS = 15
+_COPY_BITS, _RUN_BITS = np.float32(5), np.float32(8)  # Besides the distance, or the literal.
+# The shares of an error that pass to the next pixel, and to the five below. This keeps the mean
+# color of a patch right, as dithering does, but the path is free to pay where it is cheapest.
+_ALONG = np.float32(0.28)
+_DOWN = np.array([0.06, 0.12, 0.23, 0.12, 0.06], np.float32)
+_MOST_OWED = np.float32(40)
+_SETTLED = 8  # After so many pixels of one exact color, the path goes on as it is.
 _BARRED = np.float32(1e8)
 _MOST_BITS = np.float32(60000)
 
@@ -30,7 +38,7 @@ class Costs(NamedTuple):
 
 
 class Strip(NamedTuple):
-    """Whole rows: their packed colors, (4, H, W) points, weights, and the entries they must take."""
+    """Whole rows: packed colors, (4, H, W) points, weights, and the entries they must take."""
 
     codes: np.ndarray
     points: np.ndarray
@@ -45,12 +53,8 @@ class Choice(NamedTuple):
     sums: np.ndarray
 
 
-T = {"carry": 0.65, "run": 7.0, "copy": 4.0, "far": 4.0, "limit": 8.0, "spread": 0.2}
-
-
 def choose_labels(strip: Strip, costs: Costs) -> Choice:
-    t = np.array(list(T.values()), np.float32)
-    return Choice(*_choose(*strip, costs.centers, costs.bits, np.float32(1 / costs.price), t))
+    return Choice(*_choose(*strip, costs.centers, costs.bits, np.float32(1 / costs.price)))
 
 
 @kernel
@@ -62,7 +66,6 @@ def _choose(
     centers: np.ndarray,
     bits: np.ndarray,
     gain: np.float32,
-    t: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     height, width = codes.shape
     labels, sums = np.zeros(height * width, np.uint8), np.zeros((6, len(bits)))
@@ -70,33 +73,35 @@ def _choose(
     # The rows above are interleaved, so that all of a pixel's copies lie side by side.
     above = np.full((4, (width + 2 * _REACH) * _ROWS), 1e4, np.float32)
     distances, openings = np.empty(_COPIES, np.int32), np.empty(_COPIES, np.float32)
-    targets, errors = np.empty((6, width), np.float32), np.zeros((4, width + 2), np.float32)
+    targets, errors = np.empty((6, width), np.float32), np.zeros((4, width + 4), np.float32)
     for y in range(height):
         for k in range(_COPIES):
             up = (y - 1 - k) % _ROWS + 1
             distances[k] = up * width + _REACH - k // _ROWS
             is_near = 0 < distances[k] < _WINDOW - _ROWS
-            openings[k] = t[2] + np.log2(distances[k] + 1) if is_near else _BARRED
+            openings[k] = _COPY_BITS + np.log2(distances[k] + 1) if is_near else _BARRED
         for x in range(width):
             pin, is_opaque = pins[y, x], points[3, y, x] == 0
             for c in range(4):
-                carried = (1 - 2 * t[5]) * errors[c, x + 1] + t[5] * (
-                    errors[c, x] + errors[c, x + 2]
-                )
-                targets[c, x] = points[c, y, x] + t[0] * carried if pin == FREE else centers[c, pin]
+                carried = np.float32(0)
+                for i in range(len(_DOWN)):
+                    carried += _DOWN[i] * errors[c, x + i]
+                targets[c, x] = points[c, y, x] + carried if pin == FREE else centers[c, pin]
             targets[4, x] = targets[5, x] = weights[y, x] * gain if pin == FREE else _BARRED
             if is_opaque:
                 targets[3, x], targets[5, x] = 0, _BARRED
         literals = _row(
-            targets, centers, bits, above, distances, openings, repeats, labels, y * width, t
+            targets, centers, bits, above, distances, openings, repeats, labels, y * width, pins[y]
         )
         for x in range(width):
-            label = labels[y * width + x] = (
-                labels[y * width + x] if pins[y, x] == FREE else pins[y, x]
-            )
+            label = labels[y * width + x]
             for c in range(4):
                 above[c, (x + _REACH) * _ROWS + y % _ROWS] = centers[c, label]
-                errors[c, x + 1] = min(max(targets[c, x] - centers[c, label], -t[4]), t[4])
+                if c < 3 and pins[y, x] == FREE:
+                    targets[c, x] += _ALONG * errors[c, x + 1]
+                errors[c, x + 2] = min(
+                    max(targets[c, x] - centers[c, label], -_MOST_OWED), _MOST_OWED
+                )
                 sums[c, label] += weights[y, x] * targets[c, x]
             sums[4, label] += weights[y, x]
             sums[5, label] += literals[x]
@@ -120,7 +125,7 @@ def _repeats(codes: np.ndarray) -> np.ndarray:
             continue
         longest, distance = 0, 0
         for _ in range(32):
-            if at - source >= _WINDOW - 256:
+            if at - source >= _WINDOW or longest >= _LONGEST:
                 break
             length = 0
             while at + length < len(codes) and codes[at + length] == codes[source + length]:
@@ -151,72 +156,129 @@ def _row(
     repeats: np.ndarray,
     labels: np.ndarray,
     origin: int,
-    t: np.ndarray,
+    pins: np.ndarray,
 ) -> np.ndarray:
     """Fill in the row of `labels` that begins at `origin`, and say which pixels are literals.
 
-    Costs are kept relative to the cheapest path so far, from which any new step sets out.
+    Costs are kept relative to the cheapest path so far, from which any new step sets out. Each
+    run and copy carries the error that it still owes along the three axes of color.
     """
     width, count = targets.shape[1], len(bits)
     runs, run_starts = np.full(count, _BARRED), np.zeros(count, np.int32)
     copies, copy_starts = np.full(len(openings), _BARRED), np.zeros(len(openings), np.int32)
     steps = np.empty((width, 3), np.int32)  # The last step to each pixel: start, source, label.
     literals = np.zeros(width, np.bool_)
-    best, repeat, repeat_start, traced, run_bits = np.float32(0), _BARRED, 0, 0, t[1]
+    best, repeat, repeat_start, traced = np.float32(0), _BARRED, 0, 0
+    held = settled = 0
+    run_a, run_b, run_c = np.zeros_like(runs), np.zeros_like(runs), np.zeros_like(runs)
+    copy_a, copy_b, copy_c = np.zeros_like(copies), np.zeros_like(copies), np.zeros_like(copies)
+    owed_a = owed_b = owed_c = repeat_a = repeat_b = repeat_c = np.float32(0)
     for x in range(width):
+        settled = settled + 1 if x and pins[x] != FREE and pins[x] == pins[x - 1] else 0
+        if settled > _SETTLED and x + _SETTLED < width and pins[x + _SETTLED] == pins[x]:
+            steps[x, 0], steps[x, 1], steps[x, 2] = (
+                steps[x - 1, 0],
+                steps[x - 1, 1],
+                steps[x - 1, 2],
+            )
+            continue
         a, b, c, d = targets[0, x], targets[1, x], targets[2, x], targets[3, x]
         weight, clear_weight, here = targets[4, x], targets[5, x], np.int32(x)
 
+        along = _ALONG if weight < _BARRED else np.float32(0)
+
         literal_key = run_key = copy_key = np.int32(2**31 - 1)
+        new_a, new_b, new_c = a + along * owed_a, b + along * owed_b, c + along * owed_c
         for j in range(count):
-            p, q, r, s = centers[0, j] - a, centers[1, j] - b, centers[2, j] - c, centers[3, j] - d
+            p, q, r = new_a - centers[0, j], new_b - centers[1, j], new_c - centers[2, j]
+            s = d - centers[3, j]
             error = weight * (p * p + q * q + r * r) + clear_weight * s * s
-            kept, fresh = runs[j] - best, bits[j] + run_bits
-            run_starts[j] = here if fresh < kept else run_starts[j]
-            cost = runs[j] = min(kept, fresh) + error
             literal_key = min(literal_key, _key(bits[j] + error, j))
-            run_key = min(run_key, _key(cost, j))
 
         first = np.uint64(x * _ROWS)
         for k in range(len(openings)):
             at = first + np.uint64(k)
-            p, q, r, s = above[0, at] - a, above[1, at] - b, above[2, at] - c, above[3, at] - d
-            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
             kept, fresh = copies[k] - best, openings[k]
-            copy_starts[k] = here if fresh < kept else copy_starts[k]
+            is_new = fresh < kept
+            kept_a, kept_b, kept_c = (
+                a + along * copy_a[k],
+                b + along * copy_b[k],
+                c + along * copy_c[k],
+            )
+            p = copy_a[k] = (new_a if is_new else kept_a) - above[0, at]
+            q = copy_b[k] = (new_b if is_new else kept_b) - above[1, at]
+            r = copy_c[k] = (new_c if is_new else kept_c) - above[2, at]
+            s = d - above[3, at]
+            start = copy_starts[k]
+            copy_starts[k] = here if is_new else start
+            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
             cost = copies[k] = min(kept, fresh) + error
             copy_key = min(copy_key, _key(cost, k))
 
+        for j in range(count):
+            kept, fresh = runs[j] - best, bits[j] + _RUN_BITS
+            is_new = fresh < kept
+            kept_a, kept_b, kept_c = (
+                a + along * run_a[j],
+                b + along * run_b[j],
+                c + along * run_c[j],
+            )
+            p = run_a[j] = (new_a if is_new else kept_a) - centers[0, j]
+            q = run_b[j] = (new_b if is_new else kept_b) - centers[1, j]
+            r = run_c[j] = (new_c if is_new else kept_c) - centers[2, j]
+            s = d - centers[3, j]
+            start = run_starts[j]
+            run_starts[j] = here if is_new else start
+            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
+            cost = runs[j] = min(kept, fresh) + error
+            run_key = min(run_key, _key(cost, j))
+
         repeat_key, distance = np.int32(2**31 - 1), repeats[origin + x]
         if distance > 1:
-            fresh = t[3] + np.float32(np.log2(distance))
-            if x == 0 or distance != repeats[origin + x - 1] or fresh < repeat - best:
+            fresh = _COPY_BITS + np.float32(np.log2(distance))
+            if distance != held or fresh < repeat - best:
                 repeat, repeat_start = fresh + best, x
+                repeat_a, repeat_b, repeat_c = owed_a, owed_b, owed_c
             if origin + x - distance >= origin + traced:  # This row's labels so far are a guess.
-                _trace(steps, traced, x, labels, origin, literals)
+                _trace(steps, traced, x, labels, origin, pins, literals)
                 traced = x
             j = labels[origin + x - distance]
-            p, q, r, s = centers[0, j] - a, centers[1, j] - b, centers[2, j] - c, centers[3, j] - d
+            p = repeat_a = a + along * repeat_a - centers[0, j]
+            q = repeat_b = b + along * repeat_b - centers[1, j]
+            r = repeat_c = c + along * repeat_c - centers[2, j]
+            s = d - centers[3, j]
             repeat += weight * (p * p + q * q + r * r) + clear_weight * s * s - best
             repeat_key = _key(repeat, 0)
+        held = distance
 
         key = min(literal_key, run_key, copy_key, repeat_key)
         index, best = key & 255, np.float32(key >> 8) / np.float32(128)
         if key == literal_key:
             steps[x, 0], steps[x, 1], steps[x, 2] = x, _RUN, index
+            owed_a, owed_b = new_a - centers[0, index], new_b - centers[1, index]
+            owed_c = new_c - centers[2, index]
         elif key == run_key:
             steps[x, 0], steps[x, 1], steps[x, 2] = run_starts[index], _RUN, index
+            owed_a, owed_b, owed_c = run_a[index], run_b[index], run_c[index]
         elif key == copy_key:
             steps[x, 0], steps[x, 1] = copy_starts[index], distances[index]
+            owed_a, owed_b, owed_c = copy_a[index], copy_b[index], copy_c[index]
         else:
             steps[x, 0], steps[x, 1] = repeat_start, distance
-    _trace(steps, 0, width, labels, origin, literals)
+            owed_a, owed_b, owed_c = repeat_a, repeat_b, repeat_c
+    _trace(steps, 0, width, labels, origin, pins, literals)
     return literals
 
 
 @kernel
 def _trace(
-    steps: np.ndarray, first: int, stop: int, labels: np.ndarray, origin: int, literals: np.ndarray
+    steps: np.ndarray,
+    first: int,
+    stop: int,
+    labels: np.ndarray,
+    origin: int,
+    pins: np.ndarray,
+    literals: np.ndarray,
 ) -> None:
     """Write the labels from `first` to `stop` along the cheapest path that ends there."""
     ends = np.empty(stop - first, np.int32)
@@ -229,4 +291,5 @@ def _trace(
         last = ends[x - first]
         source = steps[last, 1]
         literals[x] = source == _RUN and x == steps[last, 0]
-        labels[origin + x] = steps[last, 2] if source == _RUN else labels[origin + x - source]
+        label = steps[last, 2] if source == _RUN else labels[origin + x - source]
+        labels[origin + x] = label if pins[x] == FREE else pins[x]

@@ -9,12 +9,13 @@ from PIL import Image
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import Picture
 from lib.runtime.threads import parallel_map, spans
-from lib.shrinking.entries import exact_colors, fit_centers, to_colors
+from lib.shrinking.entries import exact_colors, fit_centers
 from lib.shrinking.error import (
     DEFAULT_QUALITY,
     MASKING_RADIUS,
     bit_price,
     masking_weights,
+    to_colors,
     to_points,
 )
 from lib.shrinking.paths import FREE, Costs, Strip, choose_labels
@@ -25,9 +26,11 @@ __all__ = ["DEFAULT_QUALITY", "Still"]
 _STRIP_ROWS = 256  # Fixed, so that the labels are the same on any number of threads.
 _SAMPLE_PIXELS = 2**16
 _TRIAL_PIXELS = 2**17
-_TRIAL_ROWS = 32
+_TRIAL_ROWS = 16
 _ENTRY_BITS = 28  # What listing an entry costs in the file.
-T = {"rounds": 2, "lit": 1.0, "refit": 1.0}
+_TRIALS = 2
+_REFIT = 0.15  # A target holds its neighbors' errors too, so a whole step would overshoot.
+_SMALL_PIXELS = 2**17
 
 
 class Still:
@@ -73,20 +76,20 @@ class _Coder:
     def indexed(self, quality: float) -> tuple[np.ndarray, np.ndarray]:
         """Labels and entries. Trials on some rows find what each entry costs, and refit it."""
         price, entries = bit_price(quality, self._error), self._entries(self._centers)
+        # A small picture has few bytes to give, and is often shown enlarged.
+        price *= min(self._codes.size / _SMALL_PIXELS, 1) ** 0.5
         bits = np.full(len(entries), 7, np.float32)
         trials = self._trial_strips()
         scale = self._codes.size / sum(strip.codes.size for strip in trials)
-        for _ in range(int(T["rounds"])):
+        for _ in range(_TRIALS):
             centers = to_points(entries)
             choose = partial(choose_labels, costs=Costs(centers, bits, price))
             sums = np.sum([choice.sums for choice in parallel_map(choose, trials)], axis=0)
             moves = (sums[:4] - sums[4] * centers) / (sums[4] + 1)
             moves[3, centers[3] == 0] = 0
-            entries = self._entries(centers + T["refit"] * moves)
+            entries = self._entries(centers + _REFIT * moves)
             counts = scale * (sums[5] + 0.5)
-            bits = (T["lit"] - np.log2(counts / counts.sum()) + _ENTRY_BITS / counts).astype(
-                np.float32
-            )
+            bits = (1 - np.log2(counts / counts.sum()) + _ENTRY_BITS / counts).astype(np.float32)
         choose = partial(choose_labels, costs=Costs(to_points(entries), bits, price))
         labels = np.vstack([choice.labels for choice in parallel_map(choose, self._strips)])
         return _compact(labels, entries)
