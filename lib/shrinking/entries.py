@@ -7,6 +7,8 @@ from lib.runtime.compiled import kernel
 _CLEAR, _BLACK, _WHITE = np.array([[0, 0, 0, 0], [0, 0, 0, 255], [255] * 4], np.uint8).view("u4")
 _MOST_FILLS = 64
 _FILL_PIXELS, _FILL_SHARE = 16, 0.0005  # A fill has at least so many pixels inside it.
+# The first centers favor rare colors, or a small green label on a yellow machine would get none.
+_CELL, _EVENING = 12, 0.3
 _ROUNDS = 12
 _FAR = 3.0  # Far points pull harder: no mix of entries reaches a color outside them all.
 _OVER_RELAXATION = 1.5
@@ -35,7 +37,11 @@ def fit_centers(
     rows = np.ascontiguousarray(np.vstack([points, weights]).T)
     is_opaque = points[3] == 0
     rows = np.vstack([rows[is_opaque], rows[~is_opaque]])
-    centers = np.hstack([fixed, _split(rows, int(is_opaque.sum()), count - fixed.shape[1])])
+    evened = rows.copy()
+    cells = (rows[:, :4] // _CELL).astype(np.int64) @ 256 ** np.arange(4)
+    _, cells, crowds = np.unique(cells, return_inverse=True, return_counts=True)
+    evened[:, 4] /= crowds[cells] ** _EVENING
+    centers = np.hstack([fixed, _split(evened, int(is_opaque.sum()), count - fixed.shape[1])])
     for left in reversed(range(_ROUNDS)):
         sums, error = _gather(rows, centers)
         moves = (sums[:4] - sums[4] * centers) / np.maximum(sums[4], 1e-30)
