@@ -40,7 +40,7 @@ def indexed_png(indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None) -> by
     if is_small and len(packed) < lines.size / 8:
         # Flat artwork shrinks by up to a fifth more under a deeper search. Photos do not.
         # The deepest takes 0.3 µs a byte, which is spent only on soft edges in small pictures.
-        level = 12 if opacities and lines.size <= _TINY_BYTES else 9
+        level = 12 if (entries[:, 3:] < 255).any() and lines.size <= _TINY_BYTES else 9
         packed = min(packed, _deflate(lines, level), key=len)
     return _file(indices.shape, bits, _INDEXED, tables, packed, dpi)
 
