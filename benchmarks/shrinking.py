@@ -36,11 +36,11 @@ def over_gray(source: Path, target: Path) -> str:
     return str(target)
 
 
-def judge(source: Path, result: Path, scratch: Path) -> tuple[int, float, float]:
-    """The bytes, SSIMULACRA2, and Butteraugli's 3-norm."""
+def judge(source: Path, result: Path, scratch: Path) -> tuple[float, ...]:
+    """The bytes, SSIMULACRA2, and Butteraugli's maximum and 3-norm."""
     pair = over_gray(source, scratch / "source.png"), over_gray(result, scratch / "result.png")
-    printed = subprocess.check_output(["butteraugli_main", *pair], text=True)
-    return result.stat().st_size, compute_ssimulacra2(*pair), float(printed.split()[-1])
+    printed = subprocess.check_output(["butteraugli_main", *pair], text=True).split()
+    return result.stat().st_size, compute_ssimulacra2(*pair), float(printed[0]), float(printed[-1])
 
 
 def main() -> None:
@@ -64,7 +64,9 @@ def main() -> None:
     print(
         f"SSIMULACRA2 {our[1].mean():.1f} against {their[1].mean():.1f}, worst {gains.min():+.1f}"
     )
-    print(f"Butteraugli {our[2].mean() / their[2].mean():.2f}×, time {our_time / their_time:.2f}×")
+    maximum, norm = our[2:].sum(axis=1) / their[2:].sum(axis=1)
+    print(f"Butteraugli {maximum:.2f}×, and its 3-norm {norm:.2f}×")
+    print(f"Time {our_time / their_time:.2f}×")
 
 
 if __name__ == "__main__":
