@@ -133,6 +133,12 @@ def fitting_window(shape: tuple[int, ...], longest_side: int) -> Window:
     return slice(0, shape[0], step), slice(0, shape[1], step)
 
 
+def fitted_shape(shape: tuple[int, int], longer_side: int | None) -> tuple[int, int]:
+    """In the same proportions, and never larger."""
+    factor = min((longer_side or max(shape)) / max(shape), 1)
+    return max(round(shape[0] * factor), 1), max(round(shape[1] * factor), 1)
+
+
 def as_picture(image: Picture | np.ndarray) -> Picture:
     """Check a picture, or make one from a uint8 gray, RGB or RGBA array."""
     if isinstance(image, Picture):

@@ -3,23 +3,17 @@
 import io
 from dataclasses import replace
 
-import numpy as np
 from PIL import Image, JpegImagePlugin
 
-from lib.model.picture import Picture, as_picture
+from lib.model.picture import Picture, as_picture, fitted_shape
+from lib.reading.resampling import resampled
 
 
 def resized(picture: Picture, longer_side: int | None) -> Picture:
     """The picture itself, if it is no larger than that."""
-    if longer_side is None or max(picture.shape) <= longer_side:
+    if (shape := fitted_shape(picture.shape, longer_side)) == picture.shape:
         return picture
-    factor = longer_side / max(picture.shape)
-    height, width = (max(round(side * factor), 1) for side in picture.shape)
-    image = Image.fromarray(picture.rgb)
-    if picture.alpha is not None:
-        # Pillow weights RGBA by its alpha, so that no hidden color bleeds into an edge.
-        image.putalpha(Image.fromarray(picture.alpha))
-    small = as_picture(np.asarray(image.resize((width, height), Image.Resampling.LANCZOS)))
+    small, factor = as_picture(resampled(picture, shape)), max(shape) / max(picture.shape)
     return replace(small, dpi=picture.dpi and (picture.dpi[0] * factor, picture.dpi[1] * factor))
 
 
