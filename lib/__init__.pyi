@@ -10,6 +10,7 @@ from .api import (
     measure_objects as measure_objects,
     palette_of as palette_of,
     quantize as quantize,
+    quantize_animation as quantize_animation,
     refit as refit,
     segment as segment,
     shrink as shrink,

@@ -135,14 +135,22 @@ def deliver_by_strips(options: argparse.Namespace, labeler: Labeler, fit: Fit) -
     others = _palette_file(options, fit.palette).items()
     counts, visible = write_by_strips(labeler, fit.palette, options.output, options.labels, others)
     tell_notes(options.image.name, notes := labeler.seen.notes)
-    summary = _summary(labeler.source.shape, fit.palette, fit.record, counts, visible, notes)
-    _print(options, fit.palette, summary)
+    told = summary(labeler.source.shape, fit.palette, fit.record, counts, visible, notes)
+    _print(options, fit.palette, told)
+
+
+def deliver_file(
+    options: argparse.Namespace, content: bytes, palette: Palette, told: dict[str, Any]
+) -> None:
+    write_files((_palette_file(options, palette) | {options.output: content}).items())
+    tell_notes(options.image.name, told["notes"])
+    _print(options, palette, told)
 
 
 def summary_of(result: Result) -> dict[str, Any]:
     palette, notes = result.model, result.picture.notes
-    summary = _summary(result.shape, palette, result.record, result.counts, result.visible, notes)
-    return summary | {"seconds": result.seconds}
+    told = summary(result.shape, palette, result.record, result.counts, result.visible, notes)
+    return told | {"seconds": result.seconds}
 
 
 def _palette_file(options: argparse.Namespace, palette: Palette) -> dict[Path, bytes]:
@@ -165,7 +173,7 @@ def _print(options: argparse.Namespace, palette: Palette, summary: dict[str, Any
         print_line(f"{summary['unclassified']} pixels are unclassified.")
 
 
-def _summary(
+def summary(
     shape: tuple[int, int],
     palette: Palette,
     record: FitRecord,

@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
-from lib.cli import editing, outputs, printing, several
-from lib.cli.common import add_reading_arguments, colors_argument, read_picture, selection
+from lib.cli import animated, editing, outputs, printing, several
+from lib.cli.common import add_reading_arguments, colors_argument, naming, read_picture, selection
 from lib.cli.inputs import expanded
 from lib.model.dithers import DITHERS
 from lib.model.palette import KINDS
@@ -86,7 +86,15 @@ def run(options: argparse.Namespace) -> int:
     outputs.check(options, settings.palette)
     if printing.asks_for_inks(options, outputs.extension_of(options)):
         settings = settings.for_inks()
+    with naming(options.image):
+        if clip := animated.kept_clip(options, options.image, outputs.extension_of(options)):
+            extension = options.output.suffix
+            redrawn, palette, summary = animated.reduce_clip(options, settings, clip, extension)
+            outputs.deliver_file(options, redrawn.content, palette, summary)
+            return 0
     asked = selection(options, settings.projection)
     picture = read_picture(options.image, settings.source_scale, asked)
+    with naming(options.image):
+        animated.check_frames_survive(picture, options.image, [options.output, options.labels])
     outputs.deliver(options, editing.reduce_picture(options, settings, picture))
     return 0

@@ -8,18 +8,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lib.cli import editing, outputs, printing
+from lib.animations import visible_pictures
+from lib.cli import animated, editing, outputs, printing
 from lib.cli.common import check_folder, check_outputs, selection, tell_notes
 from lib.cli.console import complain, explain, print_json, print_table, tell
 from lib.cli.inputs import find_images, read_in_series
 from lib.cli.targets import name_targets, write_target
 from lib.model.notes import Note
 from lib.model.palette import Palette
-from lib.model.picture import Picture
+from lib.model.picture import ImageError, Picture
 from lib.model.settings import Settings
 from lib.palettes import losses, writer_for
 from lib.quantization.fit import fit_shared_colors
-from lib.reading.bands import Selection
+from lib.reading.clips import has_more_frames
 from lib.reading.decode import EXTENSIONS
 from lib.reading.load import load_image
 from lib.reading.series import odd_bands, on_one_scale
@@ -53,11 +54,11 @@ def run(options: argparse.Namespace, settings: Settings) -> int:
         settings = settings.for_inks()
     count = len(images)
     if options.one_palette and settings.palette is None:
-        palette = fit_shared_colors(_readable(images, settings, selection(options)), settings)
+        palette = fit_shared_colors(_readable(options, images, settings, extension), settings)
         settings = replace(settings, palette=palette)
 
     rows: list[dict[str, Any]] = []
-    finish = partial(_finish, options, settings, extension)
+    finish = partial(_finish, options, settings, extension, targets)
     try:
         with closing(map_images(finish, list(images.values()), decoded_bytes)) as outcomes:
             for (name, path), outcome in zip(images.items(), outcomes, strict=True):
@@ -119,29 +120,45 @@ def _check_files(options: argparse.Namespace, images: list[Path], targets: list[
     check_outputs(paths, inputs, options.force, folder)
 
 
-def _readable(images: dict[str, Path], settings: Settings, asked: Selection) -> Iterator[Picture]:
+def _readable(
+    options: argparse.Namespace, images: dict[str, Path], settings: Settings, extension: str
+) -> Iterator[Picture]:
     """The pictures on one scale. A broken file is named, and taken out of `images`."""
     odd = odd_bands([band_count(path) for path in images.values()])
     for place, name in enumerate(list(images)):
         if place in odd:
             complain(f"{images.pop(name)}: {odd[place]}")
     pictures = on_one_scale(
-        list(images.values()), partial(read_in_series, asked=asked), settings.scale
+        list(images.values()), partial(read_in_series, asked=selection(options)), settings.scale
     )
     for name in list(images):
         picture = next(pictures)
         if isinstance(picture, Exception):
             complain(f"{images.pop(name)}: {picture}")
         else:
-            yield picture
+            try:
+                is_kept = options.output and has_more_frames(picture)
+                clip = animated.kept_clip(options, images[name], extension) if is_kept else None
+                yield from visible_pictures(clip) if clip else [picture]
+            except ImageError as error:
+                complain(f"{images.pop(name)}: {error}")
         del picture  # Otherwise it would stay while the next one is decoded.
 
 
 def _finish(
-    options: argparse.Namespace, settings: Settings, extension: str, path: Path
+    options: argparse.Namespace,
+    settings: Settings,
+    extension: str,
+    targets: dict[Path, Path],
+    path: Path,
 ) -> _Finished:
+    if targets and (clip := animated.kept_clip(options, path, extension)):
+        redrawn, palette, told = animated.reduce_clip(options, settings, clip, extension)
+        told = told if options.json else {"colors": len(palette)}
+        return _Finished(redrawn.content, palette, list(redrawn.notes), told)
     asked = selection(options, settings.projection)
     picture = load_image(path, scale=settings.source_scale, **vars(asked))
+    animated.check_frames_survive(picture, path, [targets.get(path)])
     result = editing.reduce_picture(options, settings, picture)
     job = printing.Job.of(options, result, extension)
     result, content = job.result, b""

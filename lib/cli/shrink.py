@@ -1,4 +1,4 @@
-"""Make image files smaller, so that they look the same."""
+"""Make images and animations smaller, so that they look the same."""
 
 import argparse
 import json
@@ -14,12 +14,12 @@ from lib.cli.console import complain, explain, print_json, print_table, tell
 from lib.cli.inputs import expanded
 from lib.cli.targets import write_target
 from lib.cli.tree import PIPE, Job, plan
+from lib.model.animation import Cut
 from lib.model.byte_counts import parse_size, size_text
-from lib.reading.load import read_bytes
 from lib.reading.sources import decoded_bytes
 from lib.runtime.batch import map_images
 from lib.runtime.compiled import preparing_kernels
-from lib.shrinking.files import FORMATS, Goal, Shrunk, shrink_bytes
+from lib.shrinking.files import FORMATS, Goal, Shrunk, shrink_file
 from lib.shrinking.still import DEFAULT_QUALITY
 
 Row = dict[str, Any]
@@ -39,6 +39,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resize", type=int, metavar="PIXELS", help="the longer side; it never enlarges")
     meaning = "write this even if it is larger (default: png, or the original if that is smaller)"
     add("--format", choices=FORMATS, help=meaning)
+    group = parser.add_argument_group("animations and videos").add_argument
+    group("--start", type=float, metavar="SECONDS", help="leave out what comes before")
+    group("--end", type=float, metavar="SECONDS", help="leave out what comes after")
+    meaning = "the most frames a second; a folder, with a file for -o, is one clip at this rate"
+    group("--fps", type=float, metavar="N", help=meaning)
     add("--force", action="store_true", help="replace the inputs; without -o, work in place")
     add("--json", action="store_true", help="print the result as JSON")
 
@@ -51,8 +56,10 @@ def _size_argument(text: str) -> int:
 
 
 def run(options: argparse.Namespace) -> int:
-    goal = Goal(options.quality, options.max_size, options.resize)
-    jobs = plan(expanded(options.images), options.output, options.format, options.force)
+    cut = Cut(options.start, options.end, options.fps)
+    goal = Goal(options.quality, options.max_size, options.resize, cut)
+    places = expanded(options.images)
+    jobs = plan(places, options.output, options.format, options.force, bool(options.fps))
     is_piped = jobs[0].target == PIPE
     if is_piped and sys.stdout.isatty():
         raise ValueError("Standard output is a terminal. Redirect it, or name a file with -o.")
@@ -75,8 +82,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _shrink(goal: Goal, job: Job) -> Shrunk:
-    original = read_bytes(sys.stdin.buffer if job.source == PIPE else job.source)
-    return shrink_bytes(original, goal, job.format)
+    return shrink_file(sys.stdin.buffer if job.source == PIPE else job.source, goal, job.format)
 
 
 def _deliver(job: Job, outcome: Shrunk | Exception) -> Row:

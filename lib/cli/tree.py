@@ -8,8 +8,10 @@ from pathlib import Path
 
 from lib.cli.common import check_folder, check_outputs
 from lib.cli.inputs import images_among
+from lib.reading.clips import check_is_no_frame
 from lib.reading.decode import EXTENSIONS
-from lib.shrinking.files import FORMATS, OWN_FORMAT
+from lib.reading.video import is_video
+from lib.shrinking.files import FORMATS, OWN_FORMAT, VIDEO_FORMAT
 from lib.writing.names import folded
 
 PIPE = Path("-")
@@ -29,9 +31,12 @@ class Job:
         return self.target.with_suffix(f".{FORMATS[0]}")
 
 
-def plan(places: list[Path], output: str | None, format: str | None, force: bool) -> list[Job]:
+def plan(
+    places: list[Path], output: str | None, format: str | None, force: bool, has_fps: bool = False
+) -> list[Job]:
     """A job for each image. What would lose a file is refused here, before any work."""
-    is_single = len(places) == 1 and (places[0] == PIPE or not places[0].is_dir())
+    # With a rate, a folder that is written to one file holds the frames of one clip.
+    is_single = len(places) == 1 and (has_fps or places[0] == PIPE or not places[0].is_dir())
     if output == "-" or (output is None and places == [PIPE]):
         if not is_single:
             raise ValueError("Standard output takes one image. Give a folder with -o.")
@@ -49,7 +54,10 @@ def plan(places: list[Path], output: str | None, format: str | None, force: bool
     suffix = target.suffix[1:].lower()
     if target.is_dir() or output.endswith(("/", os.sep)) or not (suffix and is_single):
         if suffix in EXTENSIONS and not target.is_dir():
-            raise ValueError(f"{target}: -o must name a folder here. --format chooses the format.")
+            raise ValueError(
+                f"{target}: -o must name a folder here. --format chooses the format, "
+                "and --fps makes one animation of a folder."
+            )
         check_folder(target)
         jobs = _into_folder(list(_images(places, target)), target, format)
         _check_targets(jobs, force)
@@ -57,6 +65,8 @@ def plan(places: list[Path], output: str | None, format: str | None, force: bool
     if format not in (None, suffix):
         raise ValueError(f"{target} is not a name for --format {format}.")
     check_outputs([target], places, force)
+    if places[0].is_dir():
+        check_is_no_frame(target, places[0])
     is_in_place = target.resolve() == places[0].resolve()
     return [Job(places[0], target, OWN_FORMAT if is_in_place else suffix)]
 
@@ -89,14 +99,15 @@ def _into_folder(images: list[tuple[Path, Path]], folder: Path, format: str | No
     jobs = []
     for path, name in images:
         target, is_shared = folder / name, stems[folded(str(name.with_suffix("")))] > 1
-        if format is None:
+        own = format or (VIDEO_FORMAT if is_video(path) else None)
+        if own is None:
             # Pages refer to these files by name, and a.gif must not take the name of a.png.
             is_fixed = is_shared or target.resolve() == path.resolve()
             jobs.append(Job(path, target, OWN_FORMAT if is_fixed else None))
         else:
-            is_named = name.suffix.lower() == f".{format}"
+            is_named = name.suffix.lower() == f".{own}"
             stem = name.name if is_shared and not is_named else name.stem
-            jobs.append(Job(path, target.with_name(f"{stem}.{format}"), format))
+            jobs.append(Job(path, target.with_name(f"{stem}.{own}"), own))
     return jobs
 
 

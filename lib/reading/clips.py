@@ -97,6 +97,11 @@ def frame_files(folder: Path) -> list[Path]:
     return sorted((path for path in files if path.suffix[1:].lower() in EXTENSIONS), key=key)
 
 
+def check_is_no_frame(target: Path, folder: Path) -> None:
+    if target.exists() and any(map(target.samefile, frame_files(folder))):
+        raise ValueError(f"{target} is one of the frames. Write to another folder.")
+
+
 def open_frames(files: Sequence[Path], fps: float) -> Clip:
     """A clip that plays for ever, with a frame from each file."""
     if not files:

@@ -94,7 +94,8 @@ def gif_patches(content: bytes) -> tuple[list[Patch], int]:
             else:
                 at += 1
     except (IndexError, struct.error) as error:
-        raise damaged(f"frame {len(patches) + 1} is cut off") from error
+        if patches:  # Otherwise it is a still, which its own reader may get through.
+            raise damaged(f"frame {len(patches) + 1} is cut off") from error
     return patches, plays
 
 

@@ -1,26 +1,37 @@
 """A file's bytes to fewer bytes: the format, the quality that fits, and when the original stays."""
 
 import io
+import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from pathlib import Path
+from typing import BinaryIO
 
+from lib.model.animation import Clip, Cut
 from lib.model.arguments import check_range, check_whole
 from lib.model.byte_counts import size_text
 from lib.model.notes import Note
 from lib.model.picture import NO_COLORS, ImageError, Picture, as_picture
+from lib.reading.clips import frame_files, has_more_frames, open_animation, open_frames
 from lib.reading.decode import format_of
-from lib.reading.load import load_image
-from lib.reading.raster import FIRST_FRAME
+from lib.reading.limits import pixel_limit
+from lib.reading.load import load_image, read_bytes
+from lib.reading.video import is_video, open_video
 from lib.runtime.progress import report
+from lib.shrinking.held import Held
+from lib.shrinking.moving import write_gif
 from lib.shrinking.resizing import jpeg_like, resized
 from lib.shrinking.still import DEFAULT_QUALITY, Still
+from lib.writing.animated import playable
+from lib.writing.save import check_sides
 
 FORMATS = "png", "gif", "webp"  # The first is the default.
+VIDEO_FORMAT = "gif"  # The default for a video or a folder of frames.
 OWN_FORMAT = "own"  # Asks for the original's format, whichever that is.
-_LONGEST_SIDES = {"gif": 65_535, "webp": 16_383}
 _NO_LIMIT = 10**9
 _KEPT = "Nothing smaller looks as good, so the original is kept."
+_HARD_EDGES = Note("hard-edges", "A GIF has no partial transparency, so soft edges are hard.")
 
 Encoder = Callable[[int], bytes]  # From a quality to a file.
 
@@ -32,6 +43,7 @@ class Goal:
     quality: int | None = None
     max_bytes: int | None = None
     resize: int | None = None
+    cut: Cut = field(default_factory=Cut)  # Of an animation. A still ignores it.
 
     def __post_init__(self) -> None:
         if self.quality is not None:
@@ -63,6 +75,7 @@ class ShrinkReport:
     quality : The one used, or None if the file is the original or a resized JPEG.
     kept : Whether the file is the original, byte for byte.
     notes : What the user should know, as sentences. Each has a `code`.
+    frames : How many the file written has.
     """
 
     bytes_before: int
@@ -73,6 +86,7 @@ class ShrinkReport:
     quality: int | None = None
     kept: bool = False
     notes: tuple[Note, ...] = ()
+    frames: int = 1
 
 
 @dataclass(frozen=True)
@@ -84,17 +98,40 @@ class Shrunk:
         return replace(self, report=replace(self.report, notes=(*self.report.notes, *notes)))
 
 
+def shrink_file(
+    source: str | os.PathLike[str] | BinaryIO, goal: Goal, asked: str | None = None
+) -> Shrunk:
+    """As `shrink_bytes`, also for a folder of frames. A video on disk is not read whole."""
+    if not isinstance(source, str | os.PathLike):
+        return shrink_bytes(source.read(), goal, asked)
+    if os.path.isdir(source):
+        if goal.cut.fps is None:
+            raise ValueError("A folder of frames needs fps, the number of frames a second.")
+        files = frame_files(Path(source))
+        size = sum(file.stat().st_size for file in files)
+        return _shrink_footage(open_frames(files, goal.cut.fps), size, goal, asked)
+    if is_video(source):
+        return _shrink_footage(
+            open_video(source, pixel_limit()), os.path.getsize(source), goal, asked
+        )
+    return shrink_bytes(read_bytes(source), goal, asked)
+
+
 def shrink_bytes(original: bytes, goal: Goal, asked: str | None = None) -> Shrunk:
     """`asked` is an extension without its dot, or `OWN_FORMAT`. None leaves the format open.
 
     The result is larger than the original only if it was asked for in another format.
     """
+    if is_video(original):
+        return _shrink_footage(open_video(original, pixel_limit()), len(original), goal, asked)
     extensions = format_of(io.BytesIO(original)).extensions.split()
     own = extensions[0]
     asked = own if asked == OWN_FORMAT or asked in extensions else asked
     may_keep = asked in (None, own)
-    if not may_keep and asked not in FORMATS:
-        raise ValueError(f"The output must be PNG, GIF or WebP, not {asked!r}.")
+    if not may_keep:
+        _check_format(asked)
+    if clip := open_animation(original, pixel_limit()):
+        return _shrink_animation(clip, original, goal, own, asked or own)
     written = asked or FORMATS[0]
 
     source = _as_shown(original, own)
@@ -107,10 +144,9 @@ def shrink_bytes(original: bytes, goal: Goal, asked: str | None = None) -> Shrun
         return kept.noting(Note("kept", f"{obstacle} The original is kept."))
     notes, picture = source.notes, resized(as_picture(source), goal.resize)
     del source
-    if max(picture.shape) > (most := _LONGEST_SIDES.get(written, _NO_LIMIT)):
-        raise ImageError(f"A {written.upper()} has at most {most:,} pixels on a side.")
-    if written == "gif" and picture.alpha is not None and (picture.alpha % 255).any():
-        notes += (Note("hard-edges", "A GIF has no partial transparency, so soft edges are hard."),)
+    if written in FORMATS:
+        check_sides(picture.shape, written)
+    notes += (_HARD_EDGES,) * (written == "gif" and _is_soft(picture))
 
     def made(content: bytes, format: str, quality: int | None = None) -> Shrunk:
         sizes = len(original), len(content)
@@ -129,20 +165,75 @@ def shrink_bytes(original: bytes, goal: Goal, asked: str | None = None) -> Shrun
             raise ImageError("No smaller JPEG was found that fits. Try PNG, or fewer pixels.")
         return rival
 
-    encode, highest = _encoder(picture, written), goal.highest_quality
+    blank = made(b"", written).report
+    return _encoded(_encoder(picture, written), blank, goal, rival, may_grow=not may_keep)
+
+
+def _check_format(asked: str | None) -> None:
+    if asked not in FORMATS:
+        raise ValueError(f"The output must be PNG, GIF or WebP, not {asked!r}.")
+
+
+def _shrink_footage(clip: Clip, size: int, goal: Goal, asked: str | None) -> Shrunk:
+    """A video or a folder of frames, which cannot stay what it is."""
+    if asked == OWN_FORMAT:
+        raise ValueError("A video cannot be shrunk in place. Write a GIF, a PNG or a WebP.")
+    _check_format(written := asked or VIDEO_FORMAT)
+    return _encoded(*_clip_encoder(clip, size, goal, written), goal, None, may_grow=True)
+
+
+def _shrink_animation(clip: Clip, original: bytes, goal: Goal, own: str, written: str) -> Shrunk:
+    size, rival = len(original), None
+    if written == own and goal.allows(original) and clip.cut(goal.cut).resized(goal.resize) is clip:
+        report = ShrinkReport(size, size, own, *clip.shape[::-1], kept=True, frames=clip.count)
+        rival = Shrunk(original, report).noting(Note("kept", _KEPT))
+    return _encoded(*_clip_encoder(clip, size, goal, written), goal, rival, written != own)
+
+
+def _clip_encoder(clip: Clip, size: int, goal: Goal, format: str) -> tuple[Encoder, ShrinkReport]:
+    clip = playable(clip.cut(goal.cut).resized(goal.resize), format)
+    notes = clip.notes
+    if format == "gif":
+        notes += (_HARD_EDGES,) * _is_soft(next(clip.frames()).picture)
+        encode: Encoder = partial(_moving_gif, clip)
+    else:
+        encode = partial(Held(clip).encode, format=format)
+    blank = ShrinkReport(size, 0, format, *clip.shape[::-1], notes=notes, frames=clip.count)
+    return cache(encode), blank
+
+
+def _moving_gif(clip: Clip, quality: int) -> bytes:
+    stream = io.BytesIO()
+    write_gif(clip.frames, stream, quality, clip.plays)
+    return stream.getvalue()
+
+
+def _is_soft(picture: Picture) -> bool:
+    return picture.alpha is not None and bool((picture.alpha % 255).any())
+
+
+def _encoded(
+    encode: Encoder, blank: ShrinkReport, goal: Goal, rival: Shrunk | None, may_grow: bool
+) -> Shrunk:
+    """The best file that fits, or a `rival` that is smaller. `blank` lacks size and quality."""
+
+    def made(quality: int) -> Shrunk:
+        content = encode(quality)
+        return Shrunk(content, replace(blank, bytes_after=len(content), quality=quality))
+
+    highest, size = goal.highest_quality, blank.bytes_before
     if rival:
-        is_smaller = len(encode(highest)) < len(rival.content)
-        return made(encode(highest), written, highest) if is_smaller else rival
-    limits = [goal.max_bytes, len(original) if may_keep else None]
+        return made(highest) if len(encode(highest)) < len(rival.content) else rival
+    limits = [goal.max_bytes, None if may_grow else size]
     limit = min((each for each in limits if each), default=len(encode(highest)))
     quality = _best_fitting(encode, highest, limit)
-    shrunk = made(encode(quality), written, quality)
+    shrunk = made(quality)
     if quality < highest and limit != goal.max_bytes:
-        text = f"Resizing adds shades, so the quality is {quality} to keep the file from growing."
+        text = f"The quality is lowered to {quality}, to keep the file from growing."
         return shrunk.noting(Note("lower-quality", text))
-    if len(shrunk.content) > len(original):
-        after, before = size_text(len(shrunk.content)), size_text(len(original))
-        text = f"As {written.upper()} it takes {after}, which is more than the original's {before}."
+    if len(shrunk.content) > size:
+        name, after, before = blank.format.upper(), size_text(len(shrunk.content)), size_text(size)
+        text = f"As {name} it takes {after}, which is more than the original's {before}."
         return shrunk.noting(Note("larger", text))
     return shrunk
 
@@ -155,7 +246,7 @@ def _as_shown(original: bytes, own: str) -> Picture:
 
 def _obstacle(picture: Picture, written: str, must_resize: bool) -> str:
     """Why no new file can be made, or "" if one can."""
-    if picture.planes > 1 or any(note.code == FIRST_FRAME.code for note in picture.notes):
+    if has_more_frames(picture):
         return "The file has several frames or pages, and all but one would be lost."
     if picture.alpha is not None and not picture.alpha.any():
         return NO_COLORS

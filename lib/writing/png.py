@@ -62,9 +62,9 @@ def gray_png(levels: np.ndarray, dpi: Dpi = None) -> bytes:
 def _palette_tables(entries: np.ndarray) -> tuple[int, bytes]:
     """The bits of an index, and the chunks that list the entries."""
     bits = next(bits for bits in (1, 2, 4, 8) if len(entries) <= 2**bits)
-    tables = _chunk(b"PLTE", entries[:, :3].tobytes())
+    tables = chunk(b"PLTE", entries[:, :3].tobytes())
     if opacities := entries[:, 3:].tobytes().rstrip(b"\xff"):
-        tables += _chunk(b"tRNS", opacities)
+        tables += chunk(b"tRNS", opacities)
     return bits, tables
 
 
@@ -95,15 +95,15 @@ def _file(
     shape: tuple[int, ...], bits: int, color_type: int, tables: bytes, packed: bytes, dpi: Dpi
 ) -> bytes:
     header = struct.pack(">IIBBxxx", shape[1], shape[0], bits, color_type)
-    parts = [_SIGNATURE, _chunk(b"IHDR", header), tables]
+    parts = [_SIGNATURE, chunk(b"IHDR", header), tables]
     if dpi:
         per_meter = [int(dots / _METERS_PER_INCH + 0.5) for dots in dpi]
-        parts.append(_chunk(b"pHYs", struct.pack(">IIB", *per_meter, 1)))
+        parts.append(chunk(b"pHYs", struct.pack(">IIB", *per_meter, 1)))
     for start in range(0, len(packed), _CHUNK_BYTES):
-        parts.append(_chunk(b"IDAT", packed[start : start + _CHUNK_BYTES]))
-    return b"".join([*parts, _chunk(b"IEND", b"")])
+        parts.append(chunk(b"IDAT", packed[start : start + _CHUNK_BYTES]))
+    return b"".join([*parts, chunk(b"IEND", b"")])
 
 
-def _chunk(kind: bytes, content: bytes) -> bytes:
+def chunk(kind: bytes, content: bytes) -> bytes:
     checksum = zlib.crc32(content, zlib.crc32(kind))
     return b"".join([len(content).to_bytes(4), kind, content, checksum.to_bytes(4)])

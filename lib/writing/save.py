@@ -14,6 +14,7 @@ from PIL import Image
 from lib.model.labels import relabel
 from lib.model.notes import Note
 from lib.model.palette import MAX_COLORS
+from lib.model.picture import ImageError
 from lib.model.result import Result
 from lib.quantization.counted import CountedRecord
 from lib.reading.geotiff import geo_tags, label_options, palette_options
@@ -31,6 +32,8 @@ _LARGE_WEBP_PIXELS = 2**23
 _QUICK_WEBP = {"method": 1, "quality": 20}
 # Soft edges repay the slow search for the smallest PNG, in a picture of up to this size.
 _SEARCHED_PIXELS = 2**20
+GIF_IS_FULL = "A GIF cannot hold 256 colors and transparency. Ask for 255."
+HARD_EDGES = Note("hard-edges", "GIF has no partial transparency, so soft edges became hard.")
 
 
 @dataclass(frozen=True)
@@ -129,7 +132,7 @@ def _result_gif(result: Result, _exact_alpha: bool) -> bytes:
     labels, palette, options = result.labels, result.palette, {}
     if (alpha := result.shown_alpha()) is not None:
         if (clear := len(palette)) == MAX_COLORS:
-            raise ValueError("A GIF cannot hold 256 colors and transparency. Ask for 255.")
+            raise ValueError(GIF_IS_FULL)
         labels = np.where(alpha < 128, np.uint8(clear), labels)
         palette, options = np.vstack([palette, palette[:1]]), {"transparency": clear}
     image = labeled_image(labels, palette, None)
@@ -141,9 +144,7 @@ def _has_soft_pixels(result: Result) -> bool:
 
 
 def _gif_notes(result: Result) -> list[Note]:
-    if not _has_soft_pixels(result):
-        return []
-    return [Note("hard-edges", "GIF has no partial transparency, so soft edges became hard.")]
+    return [HARD_EDGES] * _has_soft_pixels(result)
 
 
 def _result_webp(result: Result, _exact_alpha: bool) -> bytes:
@@ -193,6 +194,11 @@ def check_image_extension(extension: str) -> ImageFormat:
             f"not {extension!r}."
         )
     return IMAGE_FORMATS[_usual(extension)]
+
+
+def check_sides(shape: tuple[int, int], format: str) -> None:
+    if max(shape) > (most := IMAGE_FORMATS[f".{format}"].longest_side):
+        raise ImageError(f"A {format.upper()} has at most {most:,} pixels on a side.")
 
 
 def result_bytes(result: Result, extension: str, exact_alpha: bool = False) -> bytes:
