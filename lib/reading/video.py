@@ -49,12 +49,13 @@ def open_video(file: VideoFile, limit: int) -> Clip:
     """The times come from the packets, so only the first frame is decoded."""
     with _opened(file) as video:
         check_size(video.width, video.height, limit)
-        stamps, last = [], 0
+        stamps, keys, last = [], [], 0
         for packet in video.container.demux(video):
             if packet.is_corrupt:
                 raise damaged(f"frame {len(stamps) + 1} is cut off")
             if packet.size and not packet.is_discard:
                 stamps.append(packet.dts if _is_unstamped(video) else packet.pts)
+                keys += [packet.pts] * (packet.is_keyframe and not _is_unstamped(video))
                 last = packet.duration or last
         stamps = sorted(set(stamps))
         delays = np.diff(stamps).tolist()
@@ -67,7 +68,7 @@ def open_video(file: VideoFile, limit: int) -> Clip:
         turns = round(first.rotation / 90) % 4
         notes = (_HDR,) * (video.codec_context.color_trc in HDR_CURVES)
     check_size(*shape, limit)
-    read = partial(_read, file, stamps, turns)
+    read = partial(_read, file, stamps, keys, turns)
     return Clip(shape[::-1] if turns % 2 else shape, seconds, 0, read, notes)
 
 
@@ -98,14 +99,20 @@ def _is_unstamped(video: Any) -> bool:
 
 
 def _read(
-    file: VideoFile, stamps: list[int], turns: int, numbers: Sequence[int], shape: Shape
+    file: VideoFile,
+    stamps: list[int],
+    keys: list[int],
+    turns: int,
+    numbers: Sequence[int],
+    shape: Shape,
 ) -> Iterator[Picture]:
     height, width = shape[::-1] if turns % 2 else shape
     with _opened(file) as video:
         from av.video.reformatter import VideoReformatter  # noqa: PLC0415
 
-        if numbers[0] and not _is_unstamped(video):
-            video.container.seek(stamps[numbers[0]], stream=video)
+        # A seek to the frame itself may land on a key frame that is stored first but shows later.
+        if earlier := [key for key in keys[1:] if key <= stamps[numbers[0]]]:
+            video.container.seek(earlier[-1], stream=video)
         frames, place = enumerate(video.container.decode(video)), -1
         reformat = VideoReformatter().reformat
         for number in numbers:

@@ -24,6 +24,7 @@ Canvases = Iterable[tuple[np.ndarray, float]]
 # Browsers show a frame of a hundredth of a second or less for a tenth.
 _LEAST_SECONDS = {"gif": LEAST_DELAY / 100, "png": 0.011, "webp": 0.011}
 ANIMATED_FORMATS = tuple(_LEAST_SECONDS)
+_FULL_BYTE_ENTRIES = 17
 _MOST = 2**16 - 1
 
 
@@ -71,7 +72,9 @@ def animated_png(canvases: Canvases, colors: np.ndarray | None, plays: int) -> b
     def encode(codes: np.ndarray) -> bytes:
         if colors is None:
             return png_bytes(Image.fromarray(unpacked(codes)))
-        return indexed_png(np.searchsorted(colors, codes).astype(np.uint8), unpacked(colors))
+        # FFmpeg misplaces a box whose labels have under 8 bits, so the palette is never short.
+        entries = unpacked(np.pad(colors, (0, max(_FULL_BYTE_ENTRIES - len(colors), 0)), "edge"))
+        return indexed_png(np.searchsorted(colors, codes).astype(np.uint8), entries)
 
     head, body, count, sequence = b"", io.BytesIO(), 0, 0
     for change in _changes(canvases, encode, can_blend=colors is None or colors[0] == 0):

@@ -13,7 +13,6 @@ from tests.support.clips import (
     rgba_of,
     save_animation,
     save_video,
-    shown_by_ffmpeg,
 )
 
 
@@ -28,14 +27,22 @@ def test_an_animation_is_read_whole(tmp_path, kind, plays, is_clear):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_disposal_and_blending_are_as_ffmpeg_draws_them(tmp_path, seed):
+def test_disposal_and_blending_follow_the_png_specification(tmp_path, seed):
     generator = np.random.default_rng(seed)
     frames = generator.integers(0, 256, (6, 9, 9, 4), np.uint8)
     frames[..., 3] = generator.choice([0, 128, 255], (6, 9, 9))
     first, *others = map(Image.fromarray, frames)
     ways = {"disposal": generator.integers(0, 3, 6).tolist(), "blend": [0, 1, 1, 0, 1, 1]}
     first.save(path := tmp_path / "a.png", save_all=True, append_images=others, **ways)
-    assert np.abs(rgba_of(open_clip(path)).astype(int) - shown_by_ffmpeg(path)).max() <= 2
+    canvas, clip = np.zeros((9, 9, 4)), rgba_of(open_clip(path))
+    for frame, shown, disposal, blends in zip(frames, clip, *ways.values(), strict=True):
+        drawn = premultiplied(frame) + blends * canvas * (1 - frame[..., 3:] / 255)
+        assert np.abs(premultiplied(shown) - drawn).max() <= 2
+        canvas = [drawn, 0 * drawn, canvas][disposal]
+
+
+def premultiplied(rgba):
+    return np.dstack([rgba[..., :3] * (rgba[..., 3:] / 255), rgba[..., 3]])
 
 
 @pytest.mark.parametrize("kind", ["gif", "png", "webp", "mp4"])
