@@ -16,6 +16,7 @@ from lib.reading.decode import EXTENSIONS, decode_pillow, format_of
 from lib.reading.failures import decoding
 from lib.reading.limits import check_size, pixel_limit
 from lib.reading.load import load_image, reading, upright_srgb
+from lib.reading.openers import open_webp
 from lib.reading.patches import drawn, gif_patches, png_patches
 from lib.reading.raster import FIRST_FRAME, Decoded
 from lib.reading.resampling import resampled
@@ -43,7 +44,7 @@ def open_animation(file: ClipFile, limit: int) -> Clip | None:
     canvases: Callable[[], Iterator[Image.Image]]
     if kind.name == "WebP":
         delays, plays = list(_webp_delays(content)), image.info["loop"]
-        canvases = partial(_webp_canvases, partial(kind.open, limit=limit), content, len(delays))
+        canvases = partial(_webp_canvases, content, limit, len(delays))
     else:
         patches, plays = _PATCHES[kind.name](content)
         for left, top, right, bottom in (patch.box for patch in patches):
@@ -75,10 +76,8 @@ def _webp_delays(content: bytes) -> Iterator[float]:
         at += 8 + length + length % 2
 
 
-def _webp_canvases(
-    opener: Callable[[io.BytesIO], Image.Image], content: bytes, count: int
-) -> Iterator[Image.Image]:
-    image = opener(io.BytesIO(content))
+def _webp_canvases(content: bytes, limit: int, count: int) -> Iterator[Image.Image]:
+    image = open_webp(io.BytesIO(content), limit)
     for number in range(count):
         with decoding():
             image.seek(number)

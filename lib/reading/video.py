@@ -49,7 +49,7 @@ def open_video(file: VideoFile, limit: int) -> Clip:
     """The times come from the packets, so only the first frame is decoded."""
     with _opened(file) as video:
         check_size(video.width, video.height, limit)
-        stamps, keys, last = [], [], 0
+        stamps, keys, last = list[int](), list[int](), 0
         for packet in video.container.demux(video):
             if packet.is_corrupt:
                 raise damaged(f"frame {len(stamps) + 1} is cut off")

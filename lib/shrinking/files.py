@@ -194,7 +194,9 @@ def _clip_encoder(clip: Clip, size: int, goal: Goal, format: str) -> tuple[Encod
     clip = playable(clip.cut(goal.cut).resized(goal.resize), format)
     notes = clip.notes
     if format == "gif":
-        notes += (_HARD_EDGES,) * _is_soft(next(clip.frames()).picture)
+        # A clip that begins opaque is spared a pass over all its frames.
+        if next(clip.frames()).picture.alpha is not None:
+            notes += (_HARD_EDGES,) * any(_is_soft(frame.picture) for frame in clip.frames())
         encode: Encoder = partial(_moving_gif, clip)
     else:
         encode = partial(Held(clip).encode, format=format)
