@@ -48,9 +48,8 @@ def imported_by(files):
 )
 def test_every_imported_package_is_declared(files, group):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    groups = project["dependency-groups"] | {
-        None: project["project"]["optional-dependencies"]["cluster"]
-    }
+    extras = project["project"]["optional-dependencies"].values()
+    groups = project["dependency-groups"] | {None: [need for extra in extras for need in extra]}
     needs = [*requirements(), *map(Requirement, groups[group])]
     declared = {canonicalize_name(need.name) for need in needs}
     modules = {name.split(".")[0] for name in imported_by(files)} - sys.stdlib_module_names - OURS
