@@ -2,6 +2,7 @@
 import { brush } from "../shared/brush_state.js";
 import { component, find } from "../shared/component.js";
 import { clamp, PanZoom } from "../shared/panzoom.js";
+import { screenOf } from "../shared/screens.js";
 import { DIVIDER_START, stateOf } from "./states.js";
 import { Painter } from "./strokes.js";
 
@@ -28,6 +29,8 @@ function show(root, panZoom, painter, data, setStateValue) {
   const tilesOf = (side) => [...find(root, `.${side}`).querySelectorAll("img")].slice(0, 2);
   const state = stateOf(data);
   const { view } = state;
+  const screen = screenOf(data.key);
+  screen.draw = draw;
   painter.showsStrokes = data.withStrokes;
   painter.image = data.painting ? data.image : null;
   if (data.painting) brush.onchange = draw;
@@ -37,7 +40,26 @@ function show(root, panZoom, painter, data, setStateValue) {
 
   const isEnlarged = () => view.zoom > 1 && panZoom.scale * devicePixelRatio > 1.001;
 
+  // An animation's previews cover the tiles, until it is paused and that frame's tiles have come.
+  function previews() {
+    const { shown } = screen;
+    if (data.frame === null || !shown) return null;
+    return shown.isPlaying || shown.frame !== data.frame ? shown.pictures : null;
+  }
+
+  function drawPreviews() {
+    [".before canvas", ".after canvas"].forEach((name, side) => {
+      const [canvas, picture] = [find(root, name, HTMLCanvasElement), previews()?.[side]];
+      canvas.hidden = !picture;
+      if (!picture) return;
+      [canvas.width, canvas.height] = [picture.naturalWidth, picture.naturalHeight];
+      canvas.getContext("2d")?.drawImage(picture, 0, 0);
+      panZoom.place(canvas, [0, 0, data.width, data.height]);
+    });
+  }
+
   function draw() {
+    drawPreviews();
     const screenScale = panZoom.scale * devicePixelRatio;
     for (const side of ["before", "after"]) {
       data.tiles.forEach((tile, index) => {
@@ -63,7 +85,7 @@ function show(root, panZoom, painter, data, setStateValue) {
     stage.classList.toggle("zoomed", view.zoom > 1);
     const { step } = data.tiles.at(view.zoom > 1 ? -1 : 0);
     find(root, "output").textContent =
-      `${Math.round(100 * screenScale)}%${step > 1 ? ", preview" : ""}`;
+      `${Math.round(100 * screenScale)}%${step > 1 || previews() ? ", preview" : ""}`;
   }
 
   // A big picture comes as a preview, and the part in sight is fetched once it has come to rest.
@@ -90,6 +112,7 @@ function show(root, panZoom, painter, data, setStateValue) {
   /** @param {number[]} point */
   function pick([x, y]) {
     if (!data.picking || x < 0 || y < 0 || x >= data.width || y >= data.height) return;
+    if (previews() && screen.shown?.isPlaying) screen.toggle();
     state.cursor = [Math.floor(x), Math.floor(y)];
     draw();
     setStateValue("pixel", { image: data.image, x: state.cursor[0], y: state.cursor[1] });
@@ -131,6 +154,7 @@ function show(root, panZoom, painter, data, setStateValue) {
     Enter: () => pick(state.cursor ?? [view.x, view.y]),
     " ": () => {
       if (painter.isOn) painter.extend(state.cursor ?? [view.x, view.y]);
+      else screen.toggle();
       painter.finish();
     },
   };
@@ -143,7 +167,8 @@ function show(root, panZoom, painter, data, setStateValue) {
       event.preventDefault();
       brush.act?.(event.shiftKey ? "redo" : "undo");
     }
-    if (isCommand || event.altKey || (event.key === " " && !painter.isOn)) return;
+    const scrolls = event.key === " " && !painter.isOn && data.frame === null;
+    if (isCommand || event.altKey || scrolls) return;
     if (event.key in KEY_MOVES) moveCursor(KEY_MOVES[event.key], event.shiftKey ? 0 : 16);
     else if (event.key in actions) actions[event.key]();
     else return;
