@@ -1,6 +1,7 @@
 """Ways to draw a window of a picture or a result. Only the window's pixels are worked on."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -101,3 +102,14 @@ def membership_map(
     runs = spans(len(counts), _VALUES_PER_TASK // len(result.palette))
     painted = counts.paint(part, np.concatenate(parallel_map(levels, runs)))
     return labeled_image(painted, _RAMP, result.shown_alpha(window))
+
+
+def enlarged(picture: Picture, shape: tuple[int, int], window: Window) -> Image.Image:
+    """A window of an image of this `shape`, drawn from a picture that may have fewer pixels."""
+    places: Any = np.ix_(
+        *(
+            (2 * np.arange(side)[part] + 1) * own // (2 * side)
+            for side, own, part in zip(shape, picture.shape, window, strict=True)
+        )
+    )
+    return original(picture.crop(places), np.s_[:, :])

@@ -7,27 +7,40 @@ nothing that outlasts a page run may hold them: it holds a `Run` instead.
 import hashlib
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from math import prod
 from pathlib import PurePath
 from typing import Any, Generic, TypeVar
 
+from lib.animations import clip_palette, contact_sheet
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
+from lib.model.animation import Clip, Cut, Shape
 from lib.model.arguments import Scale
 from lib.model.picture import Picture
 from lib.model.projection import Projection
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
 from lib.reading.bands import WHOLE, Selection
+from lib.reading.clips import open_clip
 from lib.reading.depth import is_mask_scale
 from lib.reading.load import count_pixels, count_tiff_bytes, load_image
+from lib.reading.raster import FIRST_FRAME
 from lib.reading.samples import sample_bytes
+from lib.reading.video import is_video, open_video
 from lib.ui.busy import busy, computing
 from lib.ui.server import PIXEL_LIMIT, SAMPLE_STORE, STORE
-from lib.ui.server.costs import Cost, call_cost, image_cost
+from lib.ui.server.costs import (
+    VIDEO_PIXEL_LIMIT,
+    Cost,
+    call_cost,
+    clip_cost,
+    image_cost,
+    video_cost,
+)
 from lib.ui.server.owner import session_owner
 from lib.ui.server.store import Key
 from lib.workflow import reduce_image
@@ -37,11 +50,15 @@ Value = TypeVar("Value", covariant=True)  # noqa: PLC0105
 
 _DECODING_BYTES_PER_PIXEL = 7
 _ONE_FILE_AT_A_TIME = threading.Lock()
+_UNCUT = Cut()
+_SHRINK_VIDEO = "fewhue shrink VIDEO -o clip.gif, and then fewhue quantize clip.gif -o result.gif"
 _EVERYONE = "everyone"  # The owner of the samples.
 
 
 @dataclass(frozen=True)
 class SessionImage:
+    """An animation's picture is this `frame` of its `cut`, or with None a sample of all frames."""
+
     name: str
     read: Callable[[], bytes]
     digest: str
@@ -51,6 +68,9 @@ class SessionImage:
     selection: Selection = WHOLE
     file_bytes: int = 0
     tiff_bytes: int = 0
+    is_video: bool = False
+    cut: Cut = _UNCUT
+    frame: int | None = 0
 
     @classmethod
     def of(cls, name: str, read: Callable[[], bytes], owner: str = "") -> "SessionImage":
@@ -60,10 +80,16 @@ class SessionImage:
         """
         with _ONE_FILE_AT_A_TIME:
             data = read()
-            digest, pixels = hashlib.sha256(data).hexdigest(), count_pixels(data, PIXEL_LIMIT)
-            sizes = len(data), count_tiff_bytes(data, PIXEL_LIMIT)
-        image_cost(pixels, *sizes).check()
-        return cls(name, read, digest, pixels, owner or session_owner(), None, WHOLE, *sizes)
+            digest = hashlib.sha256(data).hexdigest()
+            if video := is_video(data):
+                pixels, tiff_bytes = prod(open_video(data, VIDEO_PIXEL_LIMIT).shape), 0
+            else:
+                pixels = count_pixels(data, PIXEL_LIMIT)
+                tiff_bytes = count_tiff_bytes(data, PIXEL_LIMIT)
+        owner = owner or session_owner()
+        source = cls(name, read, digest, pixels, owner, None, WHOLE, len(data), tiff_bytes, video)
+        source.cost.check()
+        return source
 
     @classmethod
     def sample(cls, name: str) -> "SessionImage":
@@ -75,7 +101,28 @@ class SessionImage:
 
     @property
     def cost(self) -> Cost:
+        if self.frame is None:
+            cost = clip_cost(self.whole_clip, self.clip, replace(self, frame=0).cost)
+            # The command's `quantize` takes no video.
+            return replace(cost, command=_SHRINK_VIDEO) if self.is_video else cost
+        if self.is_video:
+            return video_cost(self.pixels, self.file_bytes)
         return image_cost(self.pixels, self.file_bytes, self.tiff_bytes)
+
+    @property
+    def is_animated(self) -> bool:
+        return not (self.is_sample or self.tiff_bytes) and self._stored_clip() is not None
+
+    @property
+    def whole_clip(self) -> Clip:
+        """Only of a source that `is_animated`."""
+        clip = self._stored_clip()
+        assert clip
+        return clip
+
+    @property
+    def clip(self) -> Clip:
+        return self.whole_clip.cut(self.cut)
 
     @property
     def stem(self) -> str:
@@ -83,7 +130,9 @@ class SessionImage:
         return safe_name(PurePath(self.name).stem) or "image"
 
     def key(self, what: Hashable) -> Key:
-        return Key(self.owner, (self.digest, self.scale, self.selection), what)
+        return Key(
+            self.owner, (self.digest, self.scale, self.selection), (self.cut, self.frame, what)
+        )
 
     def stored(
         self,
@@ -149,7 +198,28 @@ class SessionImage:
     def _decoding_bytes(self) -> int:
         return max(self.pixels * _DECODING_BYTES_PER_PIXEL, self.tiff_bytes)
 
+    def _stored_clip(self) -> Clip | None:
+        """It holds none of the file's bytes, and opens the file again for each reading."""
+        read_file = self.read
+
+        def read(numbers: Sequence[int], shape: Shape) -> Iterator[Picture]:
+            clip = open_clip(read_file(), PIXEL_LIMIT)
+            assert clip
+            return clip.read(numbers, shape)
+
+        def opened() -> Clip | None:
+            clip = open_clip(read_file(), PIXEL_LIMIT)
+            return clip and replace(clip, read=read)
+
+        first = replace(self, cut=_UNCUT, frame=0)
+        return first.stored(first.key(open_clip), opened, 0)
+
     def _decode(self) -> Picture:
+        if self.frame is None:
+            return contact_sheet(self.clip)
+        if self.is_video or self.frame or self.cut != _UNCUT:
+            (frame,) = self.clip.only([self.frame]).frames()
+            return replace(frame.picture, notes=(*self.clip.notes, FIRST_FRAME))
         return load_image(
             self.read(), scale=self.scale, max_pixels=PIXEL_LIMIT, **vars(self.selection)
         )
@@ -223,4 +293,13 @@ class Reduction(Run[Result]):
         return self.source.key((self.settings.for_fit(), drawn))
 
     def value(self) -> Result:
-        return reduce_image(self.source.analysis(), self.settings, self.edits)
+        source, settings = self.source, self.settings
+        if source.frame is not None or settings.palette:
+            return reduce_image(source.analysis(), settings, self.edits)
+        asked = settings.for_fit()
+        palette = source.stored(
+            source.key((clip_palette, asked)), lambda: clip_palette(source.clip, asked), 0
+        )
+        result = reduce_image(source.analysis(), replace(settings, palette=palette), self.edits)
+        reason = f"One palette serves all {source.clip.count} frames."
+        return replace(result, record=replace(result.record, reason=reason))

@@ -16,7 +16,7 @@ from lib.ui.text import counted
 from lib.ui.widgets.file_size import file_size
 from lib.ui.widgets.picker import choose_image, describe_image
 from lib.ui.widgets.viewer import show_viewer
-from lib.ui.workspace import painting
+from lib.ui.workspace import animated, painting
 from lib.ui.workspace.controls import result_fields
 from lib.ui.workspace.editor import show_strip
 from lib.ui.workspace.export import Export, picture_export, show_main_download, vector_export
@@ -65,6 +65,9 @@ def show_example() -> None:
     is_example = source.is_sample and purpose is PALETTE
     chosen = Settings(purpose.task, _EXAMPLE_COLORS if is_example else "auto", kind=purpose.kind)
     with working():
+        if purpose is PALETTE:
+            source = animated.choose_frames(layout, source)
+        is_animated = source.frame is None
         history = open_history(panel.KEY, purpose.task, source)
         values = _control_values(name, panel.KEY, chosen)
         if not source.is_sample and not history.document.values:
@@ -75,11 +78,17 @@ def show_example() -> None:
                 workspace = open_workspace(history, source, chosen)
             result = workspace.shown.value()
             title = counted(len(result.palette), *purpose.nouns)
-            show_viewer("example", workspace.source, title, partial(layers.mean_colors, result))
+            if is_animated:
+                animated.show_animation("example", workspace, title)
+            else:
+                show_viewer("example", workspace.source, title, partial(layers.mean_colors, result))
             show_strip("example_strip", result)
             describe_image(workspace.source, f"{title}. Click one to copy it.")
         with layout.export:
             _lead_on(purpose, values, "primary")
+            if is_animated:
+                animated.show_download(workspace, width="stretch")
+                return
             export = (vector_export if purpose is INKS else picture_export)(workspace)
             show_main_download(workspace, export)
         if not (source.is_sample or export.why_off):

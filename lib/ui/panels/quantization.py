@@ -24,7 +24,7 @@ from lib.ui.widgets.picker import describe_image
 from lib.ui.widgets.table import show_table
 from lib.ui.widgets.terms import show_terms
 from lib.ui.widgets.viewer import show_viewer
-from lib.ui.workspace import own_palette
+from lib.ui.workspace import animated, own_palette
 from lib.ui.workspace.controls import Controls, image_fields, show_count
 from lib.ui.workspace.editor import palette_columns, show_editor, take_actions
 from lib.ui.workspace.export import show_export, show_print_export
@@ -36,6 +36,7 @@ from lib.ui.workspace.state import Workspace, open_workspace
 from lib.writing.paper import printed_entries
 
 KEY = "quantization"
+_VIEWER = "quantized"
 _AS_ARTWORK = "**Treated as flat artwork,** so the colors are its inks, whatever the method."
 
 
@@ -52,6 +53,8 @@ def choose_purpose() -> Purpose:
 def show_workspace(layout: Layout, source: SessionImage, purpose: Purpose) -> Workspace:
     history = own_palette.open_history(KEY, "quantize", source)
     take_actions(history)
+    if purpose is not INKS:
+        source = animated.choose_frames(layout, source)
     with layout.folded:
         print_options = st.expander("Paper and films") if purpose is INKS else st.empty()
         matches = st.expander("Match your shop's inks") if purpose is INKS else st.empty()
@@ -111,6 +114,8 @@ def show_figures(workspace: Workspace) -> None:
         st.metric("Within 3 NBS", f"{errors.nbs_shares[0]:.1%}", help="Pixels that look unchanged.")
         st.metric("Time", duration(result.seconds))
     st.write(result.reason)
+    if source.frame is None:
+        st.caption("Shares, errors and charts are of evenly spaced frames, one under the other.")
 
 
 def show_palette_table(workspace: Workspace) -> None:
@@ -185,19 +190,24 @@ def _show_result(
     printed, complaint = check_paper(workspace, printing)
     layer = partial(layers.mean_colors, printed)
     is_curved = purpose is INKS and not complaint
+    is_playing = workspace.source.frame is None
+    still = animated.on_paused_frame(_VIEWER, workspace) if is_playing else workspace
     if isolated is not None and isolated < len(result.palette):
-        layer = partial(layers.only, workspace.source.picture(), result, isolated)
-        is_curved = False
+        layer = partial(layers.only, still.source.picture(), still.shown.value(), isolated)
+        is_curved = is_playing = False
     with layout.stage:
-        place = show_viewer(
-            "quantized",
-            workspace.source,
-            count,
-            layer,
-            picking=True,
-            backdrop=printing.backdrop(printed.model),
-            curves=partial(curves_url, workspace, printing) if is_curved else None,
-        )
+        if is_playing:
+            place = animated.show_animation(_VIEWER, workspace, count, picking=True)
+        else:
+            place = show_viewer(
+                _VIEWER,
+                still.source,
+                count,
+                layer,
+                picking=True,
+                backdrop=printing.backdrop(printed.model),
+                curves=partial(curves_url, workspace, printing) if is_curved else None,
+            )
         show_editor(workspace, inks=printed.model if purpose is INKS else None)
         describe_image(workspace.source, count)
     with layout.export:
@@ -211,8 +221,8 @@ def _show_result(
         inks = counted(len(printed_entries(printed)), "ink")
         layout.status.caption(f"**{inks} to print.** The paper is transparent in downloads.")
     with layout.answer:
-        describe_pixel(workspace, place)
-        show_pixel(workspace, place)
+        describe_pixel(still, place)
+        show_pixel(still, place)
     if purpose is INKS and not complaint:
         with layout.status:
             show_problems(workspace, printing)

@@ -1,28 +1,26 @@
 """The purpose "a smaller file", on Home and on Quantization."""
 
 from functools import partial
-from typing import Any
 
-import numpy as np
 import streamlit as st
-from PIL import Image
 
 from lib.model.byte_counts import size_text
-from lib.model.picture import Picture, Window
 from lib.reading.load import load_image
 from lib.shrinking.files import Goal, shrink_bytes
 from lib.shrinking.still import DEFAULT_QUALITY
 from lib.ui import layers
 from lib.ui.busy import busy
-from lib.ui.server.costs import shrinking_cost
+from lib.ui.server.costs import clip_cost, shrinking_cost
 from lib.ui.source import SessionImage
 from lib.ui.text import escaped
-from lib.ui.widgets import download
-from lib.ui.widgets.picker import describe_image
+from lib.ui.widgets import download, playback
+from lib.ui.widgets.cut import choose_cut
+from lib.ui.widgets.picker import describe_clip, describe_image
 from lib.ui.widgets.setting import Choice, Number
 from lib.ui.widgets.viewer import show_viewer
 from lib.ui.workspace.layout import Layout
 
+_VIEWER = "smaller"
 QUALITY = Number(
     "quality",
     "Quality",
@@ -42,20 +40,31 @@ FORMAT = Choice(
     "format",
     "Format",
     "auto",
-    {"auto": "PNG, or the original if it is smaller", "png": "PNG", "gif": "GIF", "webp": "WebP"},
+    {
+        "auto": "Automatic, or the original if it is smaller",
+        "png": "PNG",
+        "gif": "GIF",
+        "webp": "WebP",
+    },
 )
 
 
 def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool = False) -> None:
     with layout.choices:
+        source = choose_cut(source)
         quality, side = QUALITY.show(), RESIZE.show()
         format = FORMAT.show() if with_format else FORMAT.default
     asked = None if format == FORMAT.default else format
-    goal = Goal(quality, resize=None if side == RESIZE.default else int(side))
+    goal = Goal(quality, resize=None if side == RESIZE.default else int(side), cut=source.cut)
     cost = shrinking_cost(min(source.pixels, (goal.resize or source.pixels) ** 2), source.cost)
+    advice = f"Choose a smaller **{RESIZE.label}**"
+    if source.is_animated:
+        made = source.clip.resized(goal.resize)
+        cost = clip_cost(source.whole_clip, made, source.cost, shrinks=True)
+        advice += ", a shorter part or fewer frames a second"
     with layout.stage:
         if cost.refusal:
-            st.warning(f"Choose a smaller **{RESIZE.label}**. {escaped(cost.refusal)}")
+            st.warning(f"{advice}. {escaped(cost.refusal)}")
             return
         with st.container(key="progress"), busy("Making the file smaller"):
             shrunk = source.stored(
@@ -64,13 +73,19 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
                 cost.bytes,
                 lambda: cost,
             )
-            report = shrunk.report
+        report = shrunk.report
+        before, after = size_text(report.bytes_before), size_text(report.bytes_after)
+        # The divider shows the very file that is downloaded.
+        if source.is_animated:
+            playback.show_file(_VIEWER, source, after, shrunk.content, (goal, asked))
+        else:
             shown = source.picture()
-            if not report.kept:  # The divider shows the very file that is downloaded.
+            if not report.kept:
                 key = source.key((load_image, goal, asked))
                 shown = source.stored(key, lambda: load_image(shrunk.content), 7 * source.pixels)
-        before, after = size_text(report.bytes_before), size_text(report.bytes_after)
-        show_viewer("smaller", source, after, partial(_enlarged, shown, source.picture().shape))
+            show_viewer(
+                _VIEWER, source, after, partial(layers.enlarged, shown, source.picture().shape)
+            )
         change = None if report.kept else f"{report.bytes_after / report.bytes_before - 1:+.0%}"
         with st.container(horizontal=True, gap="large"):
             st.metric("Before", before, width="content")
@@ -78,20 +93,10 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
         for note in report.notes:
             if note not in source.picture().notes:
                 st.info(escaped(note), icon=":material/info:")
-        describe_image(source, f"The download has {report.width} × {report.height} pixels.")
+        describe = describe_clip if source.is_animated else describe_image
+        describe(source, f"The download has {report.width} × {report.height} pixels.")
     with layout.export:
         name = f"{source.stem}{'' if report.kept else '-small'}.{report.format}"
         label = "Download the original" if report.kept else f"Download {report.format.upper()}"
         file = download.File(name, lambda: shrunk.content, lambda: after)
         download.offer(label, file, type="primary", width="stretch")
-
-
-def _enlarged(picture: Picture, shape: tuple[int, int], window: Window) -> Image.Image:
-    """A window of an image of this `shape`, drawn from a picture that may have fewer pixels."""
-    places: Any = np.ix_(
-        *(
-            (2 * np.arange(side)[part] + 1) * own // (2 * side)
-            for side, own, part in zip(shape, picture.shape, window, strict=True)
-        )
-    )
-    return layers.original(picture.crop(places), np.s_[:, :])

@@ -10,6 +10,7 @@ The rates are measured by `benchmarks.heavy`, on the images that are worst for e
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from lib.mapping.strips import Strip
 from lib.measuring.cutting import grid_step, may_be_cut
 from lib.measuring.objects import ObjectOptions, typical_radius
 from lib.measuring.pieces import find_regions
+from lib.model.animation import Clip
 from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.result import Result
@@ -33,6 +35,11 @@ HOST_SIZE = max(PIXEL_LIMIT / (PUBLIC_MEGAPIXELS * 10**6), 1)
 SHARED_BYTES = int(250e6 * HOST_SIZE)  # For all large jobs together, beside a full store.
 MOST_BYTES = int(330e6 * HOST_SIZE)  # For one job by itself, with the store cleared.
 MOST_SECONDS = 60 * HOST_SIZE
+
+PREVIEW_BYTES = 6_000_000  # For all frames on one side of the viewer.
+PREVIEW_PIXELS = 30_000_000
+_BYTES_PER_VIDEO_PIXEL = 36  # A decoder keeps up to 16 frames to refer to, and one for each thread.
+VIDEO_PIXEL_LIMIT = MOST_BYTES // _BYTES_PER_VIDEO_PIXEL
 
 TRACED_ENDINGS = ".svg", ".pdf"
 _TRACING_FUNCTION = "_curves_url"
@@ -80,6 +87,41 @@ def shrinking_cost(pixels: int, image: Cost) -> Cost:
     """`pixels` are those of the new file, and `image` is the cost of decoding the original."""
     command = "fewhue shrink IMAGE -o small/"
     return Cost(image.bytes + 32 * pixels, image.seconds + 1e-6 * pixels, command)
+
+
+def video_cost(pixels: int, file_bytes: int) -> Cost:
+    """Of one frame."""
+    command = "fewhue shrink VIDEO --resize 800 --fps 10 -o small.gif"
+    return Cost(file_bytes + _BYTES_PER_VIDEO_PIXEL * pixels, 2.5e-7 * pixels, command)
+
+
+def previews_cost(whole: Clip, part: Clip, frame: Cost, file_bytes: int) -> Cost:
+    """Of playing a `part` of the `whole` clip beside a new file. `frame` is one frame's cost."""
+    shown = min(part.count * prod(part.shape), PREVIEW_PIXELS)
+    return Cost(
+        frame.bytes + 40 * prod(whole.shape) + 8 * PREVIEW_BYTES + file_bytes,
+        _reading_seconds(whole) + 2e-7 * shown,
+        "fewhue shrink CLIP -o result.gif",
+    )
+
+
+def clip_cost(whole: Clip, made: Clip, frame: Cost, *, shrinks: bool = False) -> Cost:
+    """Of making a file from a part of the `whole` clip, and playing it.
+
+    Frames stream, so only the new file grows with the length, by up to a byte for each pixel.
+    """
+    pixels = prod(made.shape)
+    playing = previews_cost(whole, made, frame, made.count * pixels)
+    working, per_pixel = (100 * pixels, 5e-7) if shrinks else (50_000_000, 3e-7)
+    return Cost(
+        playing.bytes + working,
+        playing.seconds + 3 * _reading_seconds(whole) + made.count * (per_pixel * pixels + 5e-3),
+        f"fewhue {'shrink' if shrinks else 'quantize'} CLIP -o result.gif",
+    )
+
+
+def _reading_seconds(clip: Clip) -> float:
+    return clip.count * (3e-9 * prod(clip.shape) + 2e-4)
 
 
 def tracing_cost(result: Result, ending: str = ".svg") -> Cost:

@@ -40,7 +40,7 @@ def choose_image(*, large: bool = False) -> SessionImage:
     with zone or row.container(key="compact_image", width="content"):
         IMAGES.show_uploader(
             "Your image",
-            help=f"{FORMAT_NAMES}, up to {PIXEL_LIMIT / 1e6:g} megapixels, or a project.",
+            help=f"{FORMAT_NAMES}, up to {PIXEL_LIMIT / 1e6:g} megapixels, a video, or a project.",
             label_visibility="visible" if large else "collapsed",
             width="stretch" if large else 96,
         )
@@ -192,10 +192,25 @@ def _show_remove(images: ImageList, entry: ListedImage) -> None:
 
 
 def describe_image(source: SessionImage, result: str) -> None:
+    if source.frame is None:
+        describe_clip(source, result)
+        return
     picture = source.picture()
     height, width = picture.shape
     size = [f"{width} × {height} pixels, all processed."] if picture.downsample == 1 else []
-    details = " ".join([*size, *picture.notes])
+    _describe(result, [*size, *picture.notes])
+
+
+def describe_clip(source: SessionImage, result: str) -> None:
+    clip, count = source.clip, source.whole_clip.count
+    frames = counted(count, "frame")
+    if clip.count < count:
+        frames = f"{clip.count:,} of the {frames}"
+    size = f"{clip.shape[1]} × {clip.shape[0]} pixels, {frames}, {clip.seconds:.2f} seconds."
+    _describe(result, [size, *clip.notes])
+
+
+def _describe(result: str, details: list[str]) -> None:
     with st.container(horizontal=True):
         st.caption(result, width="content")
-        st.caption(escaped(details), width="content")
+        st.caption(escaped(" ".join(details)), width="content")

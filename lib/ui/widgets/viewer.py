@@ -23,6 +23,7 @@ def show_viewer(
     longest_side: int = _LONGEST_SIDE,
     picking: bool = False,
     painting: bool = False,
+    playing: bool = False,
     with_strokes: bool = True,
     backdrop: str | None = None,
     curves: Callable[[], str] | None = None,
@@ -31,6 +32,7 @@ def show_viewer(
 
     `backdrop` is the color behind the result. `curves` gives an SVG's address, once it is zoomed.
     With `painting`, the page's brush paints on it. Earlier strokes show only `with_strokes`.
+    With `playing`, the playback bar that is given the same key plays in it.
     """
     picture = source.picture()
     height, width = picture.shape
@@ -48,7 +50,7 @@ def show_viewer(
     data = {"image": source.digest, "width": width, "height": height, "title": title}
     is_zoomed = state.get("zoomed") == source.digest
     data |= {"backdrop": backdrop, "curves": curves and (curves() if is_zoomed else "")}
-    data |= {"key": key, "withStrokes": with_strokes}
+    data |= {"key": key, "withStrokes": with_strokes, "frame": source.frame if playing else None}
     mount(
         "viewer",
         encode(data | {"tiles": tiles, "picking": picking, "painting": painting}),

@@ -19,10 +19,11 @@ from lib.printing.plates import plate_files, why_no_plates
 from lib.ui.text import escaped
 from lib.ui.widgets.download import download
 from lib.ui.widgets.still import data_url
-from lib.ui.workspace import pixel_size
+from lib.ui.workspace import animated, pixel_size
 from lib.ui.workspace.printing import Printing
 from lib.ui.workspace.project import show_save_project
 from lib.ui.workspace.state import Workspace
+from lib.writing.animated import ANIMATED_FORMATS
 from lib.writing.paper import printed_entries
 from lib.writing.save import (
     IMAGE_FORMATS,
@@ -70,6 +71,11 @@ def show_export(workspace: Workspace) -> None:
             if is_segmented:
                 about = "numbered from 1, or one black-and-white image for each"
                 _show_group(workspace, "Classes", about, _LABELS)
+            if workspace.source.frame is None:
+                st.markdown("**Animation** · every frame, in this palette")
+                with st.container(horizontal=True, gap="xsmall"):
+                    for format in ANIMATED_FORMATS:
+                        animated.show_download(workspace, format)
             _show_palettes(workspace, pixel_size.typed() if is_segmented else {})
 
 
@@ -130,13 +136,17 @@ def show_main_download(workspace: Workspace, export: Export, **style: Any) -> No
 @contextmanager
 def _exporting(workspace: Workspace, main: Export, **fields: Any) -> Iterator[bool]:
     """Inside the Export menu. It yields whether that is open: a size is known only by building."""
+    is_animated = workspace.source.frame is None
     with st.container(horizontal=True, gap="xsmall"):
         with st.container(width="stretch"):
-            show_main_download(workspace, main, type="primary")
+            if is_animated:
+                animated.show_download(workspace, type="primary", width="stretch")
+            else:
+                show_main_download(workspace, main, type="primary")
         menu = st.popover("Export", key=f"{workspace.key}_export", on_change="rerun")
     with menu, st.container(key="export", gap="xsmall"):
         yield bool(menu.open)
-        if workspace.shown.value().alpha is not None:
+        if workspace.shown.value().alpha is not None and not is_animated:
             st.checkbox(
                 "Keep the PNG's transparency exact",
                 key=_alpha_key(workspace),

@@ -21,7 +21,7 @@ export default component((root) => {
   const slider = find(root, "input", HTMLInputElement);
   let turn = 0; // Each run ends the one before it.
 
-  return ({ viewer, clip, frames }, { setStateValue }) => {
+  return ({ viewer, clip, delays, originals, results, beside }, { setStateValue }) => {
     const screen = screenOf(viewer);
     if (places[viewer]?.clip !== clip) {
       const isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -29,15 +29,15 @@ export default component((root) => {
       screen.shown = null;
     }
     const place = places[viewer];
-    const count = String(frames.length);
-    const next = (frame) => (frame + 1) % frames.length;
+    const count = String(delays.length);
+    const next = (frame) => (frame + 1) % delays.length;
 
     async function run() {
       const mine = ++turn;
       toggle.textContent = place.isPlaying ? "Pause" : "Play";
       let [frame, due] = [place.frame, performance.now()];
       for (;;) {
-        const pictures = await Promise.all(frames[frame].pictures.map(decoded));
+        const pictures = await Promise.all([originals[frame], results[beside[frame]]].map(decoded));
         await new Promise((resume) => setTimeout(resume, due - performance.now()));
         await new Promise(requestAnimationFrame); // A hidden tab rests here.
         if (mine !== turn || !toggle.isConnected) return;
@@ -51,9 +51,9 @@ export default component((root) => {
         if (!place.isPlaying) return;
         // A slow device skips frames to keep the pace.
         do {
-          due += 1000 * frames[frame].seconds;
+          due += 1000 * delays[frame];
           frame = next(frame);
-        } while (due + 1000 * frames[frame].seconds < performance.now());
+        } while (due + 1000 * delays[frame] < performance.now());
       }
     }
 
@@ -64,7 +64,7 @@ export default component((root) => {
       if (!place.isPlaying) askForTruePixels();
     };
     toggle.onclick = screen.toggle;
-    slider.max = String(frames.length - 1);
+    slider.max = String(delays.length - 1);
     slider.oninput = () => {
       Object.assign(place, { frame: slider.valueAsNumber, isPlaying: false });
       run();
