@@ -102,7 +102,7 @@ class SessionImage:
     @property
     def cost(self) -> Cost:
         if self.frame is None:
-            cost = clip_cost(self.whole_clip, self.clip, replace(self, frame=0).cost)
+            cost = clip_cost(self.decoded_clip, self.clip, replace(self, frame=0).cost)
             # The command's `quantize` takes no video.
             return replace(cost, command=_SHRINK_VIDEO) if self.is_video else cost
         if self.is_video:
@@ -123,6 +123,11 @@ class SessionImage:
     @property
     def clip(self) -> Clip:
         return self.whole_clip.cut(self.cut)
+
+    @property
+    def decoded_clip(self) -> Clip:
+        """The frames that are decoded in order to read `clip`. Only a video can skip its start."""
+        return self.whole_clip.cut(Cut(self.cut.start if self.is_video else None, self.cut.end))
 
     @property
     def stem(self) -> str:

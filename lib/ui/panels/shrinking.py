@@ -60,7 +60,7 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
     advice = f"Choose a smaller **{RESIZE.label}**"
     if source.is_animated:
         made = source.clip.resized(goal.resize)
-        cost = clip_cost(source.whole_clip, made, source.cost, shrinks=True)
+        cost = clip_cost(source.decoded_clip, made, source.cost, shrinks=True)
         advice += ", a shorter part or fewer frames a second"
     with layout.stage:
         if cost.refusal:

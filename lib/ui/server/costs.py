@@ -5,7 +5,8 @@ Work off a page runs under its cost like this, and `cost.refusal` says beforehan
     with lib.ui.busy.admitted(download_cost(result, ".svg")):
         data = svg_bytes(result)
 
-The rates are measured by `benchmarks.heavy`, on the images that are worst for each kind of work.
+The rates for stills are measured by `benchmarks.heavy`, on the images that are worst for each
+kind of work.
 """
 
 from collections.abc import Callable, Sequence
@@ -96,10 +97,10 @@ def video_cost(pixels: int, file_bytes: int) -> Cost:
 
 
 def previews_cost(whole: Clip, part: Clip, frame: Cost, file_bytes: int) -> Cost:
-    """Of playing a `part` of the `whole` clip beside a new file. `frame` is one frame's cost."""
+    """Of playing a `part` of what is decoded (`whole`) beside a new file."""
     shown = min(part.count * prod(part.shape), PREVIEW_PIXELS)
     return Cost(
-        frame.bytes + 40 * prod(whole.shape) + 8 * PREVIEW_BYTES + file_bytes,
+        max(frame.bytes, 40 * prod(whole.shape)) + 8 * PREVIEW_BYTES + file_bytes,
         _reading_seconds(whole) + 2e-7 * shown,
         "fewhue shrink CLIP -o result.gif",
     )

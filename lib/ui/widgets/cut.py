@@ -18,14 +18,14 @@ def choose_cut(source: SessionImage) -> SessionImage:
     length = ceil(round(100 * clip.seconds, 3)) / 100
     rate = min(ceil(round(1 / min(clip.delays), 3)), MAX_FPS)
     fields = [
-        (Number(f"{name}.start", "Start (s)", 0.0, (0.0, length), 0.1), "%.2f"),
-        (Number(f"{name}.end", "End (s)", length, (0.0, length), 0.1), "%.2f"),
-        (Number(f"{name}.fps", "Frames a second", rate, (1, MAX_FPS), 1), "%d"),
+        (Number(f"{name}.start", "Start (s)", 0.0, (0.0, length), 0.1), "%.2f", 80),
+        (Number(f"{name}.end", "End (s)", length, (0.0, length), 0.1), "%.2f", 80),
+        (Number(f"{name}.fps", "Frames a second", rate, (1, MAX_FPS), 1), "%d", 104),
     ]
     chosen = []
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="bottom"):
-        for field, format in fields:
-            value = field.draw(st.number_input, format=format, width=104)
+        for field, format, width in fields:
+            value = field.draw(st.number_input, format=format, width=width)
             chosen.append(None if value == field.default else value)
     start, end, fps = chosen
     if (start or 0) >= min(clip.seconds, length if end is None else end):

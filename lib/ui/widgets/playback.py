@@ -52,21 +52,23 @@ def show_file(
     """
     clip, still = source.clip, paused(viewer, source)
     whole = replace(source, frame=0)
-    cost = previews_cost(source.whole_clip, clip, whole.cost, len(content))
+    cost = previews_cost(source.decoded_clip, clip, whole.cost, len(content))
 
     def stored(what: Hashable, compute: Callable[[], Value]) -> Value:
         return whole.stored(whole.key(what), compute, cost.bytes, lambda: cost)
 
-    with st.container(key=f"{viewer}_reading"), busy("Reading the frames"):
+    stage = st.container(gap="xsmall")  # Above the spinner, which would move it on each pause.
+    with st.container(), busy("Reading the frames"):
         originals = stored(_previews, lambda: _previews(clip))
         results, beside = stored((_previews, made_by), lambda: _paired(_opened(content), clip))
         number = beside[still.frame or 0]
         shown = stored((number, made_by), lambda: next(_opened(content).only([number]).frames()))
     layer = partial(enlarged, shown.picture, clip.shape)
-    place = show_viewer(viewer, still, title, layer, picking=picking, playing=True)
     data = {"viewer": viewer, "clip": _name(source), "delays": clip.delays}
     data |= {"originals": originals, "results": results, "beside": beside}
-    mount("playback", encode(data), key=_key(viewer), on_paused_change=lambda: None)
+    with stage:
+        place = show_viewer(viewer, still, title, layer, picking=picking, playing=True)
+        mount("playback", encode(data), key=_key(viewer), on_paused_change=lambda: None)
     return place
 
 

@@ -38,7 +38,7 @@ def show_animation(
     viewer: str, workspace: Workspace, title: str, *, picking: bool = False
 ) -> tuple[int, int] | None:
     """It plays the main download. Returns what `show_viewer` does."""
-    with busy("Redrawing the frames"):
+    with st.container(), busy("Redrawing the frames"):
         _, redrawn = _main_file(workspace)
     source = workspace.source
     place = playback.show_file(
