@@ -80,6 +80,7 @@ class FitRecord:
     reason : the rule and why it applied, in a sentence for the user
     aver : Ma's threshold in NBS, if the fit used the paper's seeding and has one
     seconds : from the pixels to the palette, counting included
+    asked : the count that was given. The palette may be shorter, and soft edges can use the rest.
     """
 
     centers: np.ndarray
@@ -91,3 +92,4 @@ class FitRecord:
     reason: str = "The palette is yours."
     aver: float | None = None
     seconds: float = 0.0
+    asked: int | None = None

@@ -18,7 +18,6 @@ from lib.model.picture import Picture
 from lib.model.projection import Projection
 from lib.model.record import FitRecord
 from lib.model.settings import Settings
-from lib.quantization.counted import CountedRecord
 from lib.quantization.inks import Inks
 from lib.quantization.methods import METHODS
 from lib.quantization.photo_rule import fit_count, keep_details, search_count
@@ -38,7 +37,7 @@ def fit_colors(analysis: Analysis, settings: Settings) -> Fit:
     fit = _fit(TrainingSet.of(analysis.picture, counts), inks, settings, verdict.reason)
     record = replace(fit.record, seconds=perf_counter() - started)
     if isinstance(settings.colors, int):
-        record = CountedRecord(**vars(record), asked=settings.colors)
+        record = replace(record, asked=settings.colors)
     return replace(fit, record=record)
 
 

@@ -16,7 +16,6 @@ from lib.model.notes import Note
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError
 from lib.model.result import Result
-from lib.quantization.counted import CountedRecord
 from lib.reading.geotiff import geo_tags, label_options, palette_options
 from lib.runtime.threads import parallel_map
 from lib.writing.atomic import write_files
@@ -120,7 +119,7 @@ def result_png(result: Result, exact_alpha: bool = False) -> bytes:
     if (alpha := result.shown_alpha()) is None:
         return indexed_png(result.labels, result.palette, result.dpi)
     parts = result.labels, result.palette, alpha
-    asked = result.record.asked if isinstance(result.record, CountedRecord) else None
+    asked = result.record.asked
     indexed = exact_entries(*parts) if exact_alpha else fitted_entries(*parts, asked)
     if indexed:
         is_searched = alpha.size <= _SEARCHED_PIXELS and _has_soft_pixels(result)

@@ -75,19 +75,26 @@ def receive_palette(history: History) -> None:
         help="Fewhue's JSON, .ase, .aco, .act, .gpl, .pal, CSV, CSS or a PNG of swatches.",
         max_upload_size=1,
     )
+    state, field, sent = st.session_state, f"{history.key}_codes", f"{history.key}_pasted"
     with st.form(f"{history.key}_paste", border=False):
-        text = st.text_area("Or paste hex codes", placeholder="#14305c Navy\n#ffc21a Gold")
-        pasted = st.form_submit_button("Use these colors")
+        st.text_area("Or paste hex codes", key=field, placeholder="#14305c Navy\n#ffc21a Gold")
+        # The text waits in the session, since the run that the click starts may be cut short.
+        st.form_submit_button(
+            "Use these colors", on_click=lambda: state.update({sent: state[field]})
+        )
     for name, read in arrivals(f"{history.key}_palette"):
         try:
             _use(history, load_palette(read()), is_loaded=True)
         except (PaletteError, ImageError) as error:
             show_failure(name, str(error))
-    if pasted:
+    if sent in state:
         try:
-            _use(history, parse_palette(text), is_loaded=True)
+            palette = parse_palette(state[sent])
         except PaletteError as error:
             st.error(escaped(str(error)))
+        else:
+            del state[sent]
+            _use(history, palette, is_loaded=True)
 
 
 def _last_palette(history: History) -> Palette | None:
