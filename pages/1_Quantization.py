@@ -25,16 +25,16 @@ with working():
         workspace = quantization.show_workspace(layout, source, purpose)
         quantization.show_figures(workspace)
         fitted = source.reduce(workspace.fit)
-        lazy_tabs(
-            "quantization_tab",
-            {
-                "Munsell space": partial(ma_details.show_color_space, workspace.shown),
-                "In 3-D": partial(ma_details.show_solid, workspace.shown),
-                "Watch it run": partial(show_player, "quantization_player", fitted),
-                "NBS thresholds": partial(ma_details.show_thresholds, workspace.shown),
-                "Error map": partial(ma_details.show_error_map, workspace.shown),
-                "Memberships": partial(ma_details.show_memberships, workspace.shown),
-                "Convergence": partial(ma_details.show_convergence, workspace.shown),
-            },
-        )
+        tabs = {
+            "Munsell space": partial(ma_details.show_color_space, workspace.shown),
+            "In 3-D": partial(ma_details.show_solid, workspace.shown),
+            "Watch it run": partial(show_player, "quantization_player", fitted),
+            "NBS thresholds": partial(ma_details.show_thresholds, workspace.shown),
+            "Error map": partial(ma_details.show_error_map, workspace.shown),
+            "Memberships": partial(ma_details.show_memberships, workspace.shown),
+            "Convergence": partial(ma_details.show_convergence, workspace.shown),
+        }
+        if workspace.source.frame is None:  # The fit to an animation's frames is not recorded.
+            del tabs["Watch it run"], tabs["Memberships"], tabs["Convergence"]
+        lazy_tabs("quantization_tab", tabs)
         quantization.show_palette_table(workspace)

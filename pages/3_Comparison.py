@@ -4,7 +4,7 @@ import streamlit as st
 
 from lib.ui.page import open_page, working
 from lib.ui.panels import comparison
-from lib.ui.widgets.picker import choose_image
+from lib.ui.widgets.picker import choose_image, tell_if_first_frame
 
 open_page("Comparison", "Every method on the same image, with the same number of colors.")
 first = choose_image()
@@ -15,6 +15,7 @@ runs = comparison.plan_runs(sources, colors, comparison.choose_methods(sources))
 with working():
     results = comparison.run_comparison(runs)
     with opening:
+        tell_if_first_frame(first)
         comparison.show_verdicts(results)
     comparison.show_side_by_side(runs)
     comparison.show_table_one(results)

@@ -2,7 +2,7 @@
 
 from lib.ui.lessons.menu import show_lessons
 from lib.ui.page import open_page, working
-from lib.ui.widgets.picker import choose_image
+from lib.ui.widgets.picker import choose_image, tell_if_first_frame
 
 open_page(
     "Lessons",
@@ -12,3 +12,4 @@ source = choose_image()
 
 with working():
     show_lessons(source)
+    tell_if_first_frame(source)

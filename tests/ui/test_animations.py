@@ -8,9 +8,11 @@ import pytest
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
+from lib.model.settings import Edit
+from lib.ui import settings
 from tests.support.app import opened, uploader
 from tests.support.driver import upload, visit
-from tests.support.helpers import run
+from tests.support.helpers import photo, run
 
 COLORS = [[200, 30, 30], [30, 160, 60], [40, 60, 220], [240, 220, 40]]
 
@@ -56,6 +58,15 @@ def test_a_palette_is_that_of_all_frames_and_the_download_keeps_them(page, downl
     assert colors_in(downloads["Download GIF"]()).tolist() == COLORS
 
 
+def test_a_few_colors_give_the_file_of_the_command(downloads):
+    first, *others = (Image.fromarray(photo(name, 4)[:64, :96]) for name in ("coffee", "astronaut"))
+    first.save("mine.webp", save_all=True, append_images=others, duration=100, lossless=True)
+    state = {settings.RULE.key: "fixed", settings.COUNT.key: 6, settings.METHOD.key: "octree"}
+    opened_with("Quantization", "mine.webp", Path("mine.webp").read_bytes(), **state)
+    assert run("quantize mine.webp --colors 6 --method octree -o a.webp") == 0
+    assert downloads["Download WEBP"]() == Path("a.webp").read_bytes()
+
+
 def test_a_part_of_a_video_is_the_file_of_the_command(downloads):
     Path("mine.mp4").write_bytes(video())
     app = opened_with("Quantization", "mine.mp4", Path("mine.mp4").read_bytes(), purpose="smaller")
@@ -75,8 +86,30 @@ def test_a_clip_that_is_too_costly_names_the_command(purpose, command, monkeypat
     assert field(app, "End (s)").value == 1
 
 
-def test_inks_say_that_they_take_one_frame():
-    app = opened_with("Quantization", "mine.mp4", video(), purpose="inks")
+def test_an_edit_reaches_the_frames(downloads, monkeypatch):
+    app = opened_with("Quantization", "mine.gif", animation("GIF"))
+
+    def blacken_red(history):
+        history.apply(
+            Edit("recolor", (history.palette.colors.tolist().index(COLORS[0]), "#000000"))
+        )
+
+    monkeypatch.setattr("lib.ui.panels.quantization.take_actions", blacken_red)
+    app.run()
+    assert colors_in(downloads["Download GIF"]()).tolist() == [[0, 0, 0], *COLORS[1:]]
+
+
+@pytest.mark.parametrize("purpose", ["palette", "smaller"])
+def test_an_animation_may_begin_with_nothing(purpose):
+    clear, red = (Image.new("RGBA", (20, 20), (255, 0, 0, alpha)) for alpha in (0, 255))
+    clear.save(stream := io.BytesIO(), "PNG", save_all=True, append_images=[red], duration=100)
+    app = opened_with("Quantization", "mine.png", stream.getvalue(), purpose=purpose)
+    assert any("2 frames" in caption.value for caption in app.caption)
+
+
+@pytest.mark.parametrize("page", ["Quantization", "Segmentation", "Comparison", "Lessons"])
+def test_inks_and_the_other_pages_say_that_they_take_one_frame(page):
+    app = opened_with(page, "mine.mp4", video(), purpose="inks")
     assert any("this is the first" in caption.value for caption in app.caption)
 
 

@@ -75,7 +75,7 @@ class ImageList:
                 source = SessionImage.of(name, read)
                 if check_pixels:
                     with in_turn(), busy("Reading the image"):
-                        as_picture(source.picture())
+                        _check_pixels(source)
                 st.session_state[f"{self.key}_newest"] = self.put(source)
             except ImageError as error:
                 self._add(name, error=str(error))
@@ -117,6 +117,13 @@ class ImageList:
 
 
 IMAGES, BATCH = ImageList("image"), ImageList("measured")
+
+
+def _check_pixels(source: SessionImage) -> None:
+    """An animation may begin with a frame that is wholly transparent."""
+    picture = source.picture()
+    if picture.alpha is None or picture.alpha.any() or not source.is_animated:
+        as_picture(picture)
 
 
 def open_source() -> SessionImage:

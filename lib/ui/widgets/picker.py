@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from lib.reading.decode import FORMAT_NAMES
+from lib.reading.raster import FIRST_FRAME
 from lib.reading.series import distinct_names
 from lib.ui import links, settings, tab, unsaved
 from lib.ui.page import PAGES
@@ -199,6 +200,12 @@ def describe_image(source: SessionImage, result: str) -> None:
     height, width = picture.shape
     size = [f"{width} × {height} pixels, all processed."] if picture.downsample == 1 else []
     _describe(result, [*size, *picture.notes])
+
+
+def tell_if_first_frame(source: SessionImage) -> None:
+    """For a page that does not describe its image."""
+    if source.is_animated:
+        st.caption(FIRST_FRAME)
 
 
 def describe_clip(source: SessionImage, result: str) -> None:
