@@ -12,6 +12,7 @@ from lib.ui import layers, settings
 from lib.ui.page import PAGES, link_to, working
 from lib.ui.panels import quantization, segmentation, shrinking
 from lib.ui.purposes import HOME_PURPOSE, INKS, PALETTE, PURPOSE, PURPOSES, SMALLER, Purpose
+from lib.ui.source import SessionImage
 from lib.ui.text import counted
 from lib.ui.widgets.file_size import file_size
 from lib.ui.widgets.picker import choose_image, describe_image
@@ -88,6 +89,8 @@ def show_example() -> None:
             _lead_on(purpose, values, "primary")
             if is_animated:
                 animated.show_download(workspace, width="stretch")
+                with layout.status:
+                    _tell_of_size(source, animated.download_size(workspace), is_exact=True)
                 return
             export = (vector_export if purpose is INKS else picture_export)(workspace)
             show_main_download(workspace, export)
@@ -112,12 +115,16 @@ def _tell_if_larger(workspace: Workspace, export: Export) -> None:
             lambda: file_size(shown.value(), export.ending, export.build),
             source.pixels,
         )
-        if size * (1 if is_exact else _ESTIMATE_MARGIN) > source.file_bytes:
-            st.caption(
-                f"This download {'is' if is_exact else 'may be'} larger than your file: "
-                f"{size_text(size, is_exact)} against {size_text(source.file_bytes)}. "
-                f"To save bytes, choose **{SMALLER.title}**."
-            )
+        _tell_of_size(source, size, is_exact)
+
+
+def _tell_of_size(source: SessionImage, size: float, is_exact: bool) -> None:
+    if size * (1 if is_exact else _ESTIMATE_MARGIN) > source.file_bytes:
+        st.caption(
+            f"This download {'is' if is_exact else 'may be'} larger than your file: "
+            f"{size_text(size, is_exact)} against {size_text(source.file_bytes)}. "
+            f"To save bytes, choose **{SMALLER.title}**."
+        )
 
 
 def _control_values(purpose: str, key: str, chosen: Settings) -> dict[str, Any]:

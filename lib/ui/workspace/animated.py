@@ -67,6 +67,10 @@ def show_download(workspace: Workspace, format: str = "", **style: object) -> No
     download.offer(label, file, **style)
 
 
+def download_size(workspace: Workspace) -> int:
+    return len(_main_file(workspace)[1].content)
+
+
 def _main_file(workspace: Workspace) -> tuple[str, Redrawn]:
     """In the original's format, unless that is a GIF with no entry left for transparency."""
     source = workspace.source
