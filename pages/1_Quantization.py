@@ -1,5 +1,6 @@
 """Reduce an image to a palette, a smaller file or inks."""
 
+from collections.abc import Callable
 from functools import partial
 
 from lib.ui.page import open_page, working
@@ -25,7 +26,7 @@ with working():
         workspace = quantization.show_workspace(layout, source, purpose)
         quantization.show_figures(workspace)
         fitted = source.reduce(workspace.fit)
-        tabs = {
+        tabs: dict[str, Callable[[], None]] = {
             "Munsell space": partial(ma_details.show_color_space, workspace.shown),
             "In 3-D": partial(ma_details.show_solid, workspace.shown),
             "Watch it run": partial(show_player, "quantization_player", fitted),
