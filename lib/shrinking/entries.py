@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lib.model.picture import Picture
 from lib.runtime.compiled import kernel
 
 _CLEAR, _BLACK, _WHITE = np.array([[0, 0, 0, 0], [0, 0, 0, 255], [255] * 4], np.uint8).view("u4")
@@ -25,6 +26,30 @@ def exact_colors(codes: np.ndarray) -> np.ndarray:
     largest = largest[counts[largest] >= max(_FILL_PIXELS, _FILL_SHARE * codes.size)]
     pure = [code[0] for code in (_CLEAR, _BLACK, _WHITE) if (codes == code[0]).any()]
     return np.union1d(fills[largest], np.array(pure, np.uint32))
+
+
+def unpacked(codes: np.ndarray) -> np.ndarray:
+    """(N, 4) RGBA for packed colors."""
+    return codes.view(np.uint8).reshape(-1, 4)
+
+
+def to_rgba(picture: Picture) -> np.ndarray:
+    """(H, W, 4) uint8, in which a clear pixel is all zero."""
+    opacity = np.full(picture.shape, 255, np.uint8) if picture.alpha is None else picture.alpha
+    rgba = np.dstack([picture.rgb, opacity])
+    rgba[opacity == 0] = 0
+    return rgba
+
+
+def hardened(rgba: np.ndarray) -> np.ndarray:
+    """With every pixel clear or opaque, as a GIF's are."""
+    codes = np.where(rgba[..., 3] < 128, _CLEAR, rgba.view(np.uint32)[..., 0] | _BLACK)
+    return codes[..., None].view(np.uint8)
+
+
+def nearest_error(points: np.ndarray, weights: np.ndarray, centers: np.ndarray) -> float:
+    """The sum of the weighted errors of (4, N) points, each at its nearest center."""
+    return _gather(np.ascontiguousarray(np.vstack([points, weights]).T), centers)[1]
 
 
 def fit_centers(

@@ -16,6 +16,11 @@ _CALM, _MASKING = 4.0, 0.3
 MASKING_RADIUS, _SIGMA = 3, 1.5
 # Errors are passed on and cancel over a few pixels, which hides those of hue better.
 _GAINS = np.array([0.75, 0.85, 1, 1], np.float32)
+# The shares of an error that pass to the next pixel, and to the five below. This keeps the mean
+# color of a patch right, as dithering does, but a coder is free to pay where it is cheapest.
+ALONG = np.float32(0.28)
+DOWN = np.array([0.06, 0.12, 0.23, 0.12, 0.06], np.float32)
+MOST_OWED = np.float32(40)
 
 
 def to_points(rgba: np.ndarray) -> np.ndarray:

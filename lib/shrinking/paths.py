@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lib.runtime.compiled import kernel
+from lib.shrinking.error import ALONG, DOWN, MOST_OWED
 
 FREE = 255  # In `pins`, a pixel that may take any entry.
 _ROWS, _REACH = 8, 16  # Copies come from so many rows above, and so far to either side.
@@ -19,11 +20,6 @@ _LONGEST = 258  # Of one copy.
 _REPEAT = 4  # The pixels by which a repeat in the source is found.
 _HASH_BITS = 15
 _COPY_BITS, _RUN_BITS = np.float32(5), np.float32(8)  # Besides the distance, or the literal.
-# The shares of an error that pass to the next pixel, and to the five below. This keeps the mean
-# color of a patch right, as dithering does, but the path is free to pay where it is cheapest.
-_ALONG = np.float32(0.28)
-_DOWN = np.array([0.06, 0.12, 0.23, 0.12, 0.06], np.float32)
-_MOST_OWED = np.float32(40)
 _SETTLED = 8  # After so many pixels of one exact color, the path goes on as it is.
 _BARRED = np.float32(1e8)
 _MOST_BITS = np.float32(60000)
@@ -84,8 +80,8 @@ def _choose(
             pin, is_opaque = pins[y, x], points[3, y, x] == 0
             for c in range(4):
                 carried = np.float32(0)
-                for i in range(len(_DOWN)):
-                    carried += _DOWN[i] * errors[c, x + i]
+                for i in range(len(DOWN)):
+                    carried += DOWN[i] * errors[c, x + i]
                 targets[c, x] = points[c, y, x] + carried if pin == FREE else centers[c, pin]
             targets[4, x] = targets[5, x] = weights[y, x] * gain if pin == FREE else _BARRED
             if is_opaque:
@@ -98,9 +94,9 @@ def _choose(
             for c in range(4):
                 above[c, (x + _REACH) * _ROWS + y % _ROWS] = centers[c, label]
                 if c < 3 and pins[y, x] == FREE:
-                    targets[c, x] += _ALONG * errors[c, x + 1]
+                    targets[c, x] += ALONG * errors[c, x + 1]
                 errors[c, x + 2] = min(
-                    max(targets[c, x] - centers[c, label], -_MOST_OWED), _MOST_OWED
+                    max(targets[c, x] - centers[c, label], -MOST_OWED), MOST_OWED
                 )
                 sums[c, label] += weights[y, x] * targets[c, x]
             sums[4, label] += weights[y, x]
@@ -185,7 +181,7 @@ def _row(
         a, b, c, d = targets[0, x], targets[1, x], targets[2, x], targets[3, x]
         weight, clear_weight, here = targets[4, x], targets[5, x], np.int32(x)
 
-        along = _ALONG if weight < _BARRED else np.float32(0)
+        along = ALONG if weight < _BARRED else np.float32(0)
 
         literal_key = run_key = copy_key = np.int32(2**31 - 1)
         new_a, new_b, new_c = a + along * owed_a, b + along * owed_b, c + along * owed_c

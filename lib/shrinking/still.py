@@ -9,7 +9,7 @@ from PIL import Image
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import Picture
 from lib.runtime.threads import parallel_map, spans
-from lib.shrinking.entries import exact_colors, fit_centers
+from lib.shrinking.entries import exact_colors, fit_centers, hardened, to_rgba, unpacked
 from lib.shrinking.error import (
     DEFAULT_QUALITY,
     MASKING_RADIUS,
@@ -19,6 +19,8 @@ from lib.shrinking.error import (
     to_points,
 )
 from lib.shrinking.paths import FREE, Costs, Strip, choose_labels
+from lib.shrinking.strings import FAR, Patch, choose_codes
+from lib.writing import gif
 from lib.writing.png import Dpi, smallest_png
 
 __all__ = ["DEFAULT_QUALITY", "Still"]
@@ -31,6 +33,8 @@ _ENTRY_BITS = 28  # What listing an entry costs in the file.
 _TRIALS = 2
 _REFIT = 0.15  # A target holds its neighbors' errors too, so a whole step would overshoot.
 _SMALL_PIXELS = 2**17
+_LZW_PRICE = 0.5  # At this share of the price, a GIF looks about as the PNG does.
+_PINNED_GAIN = np.float32(1e5)
 
 
 class Still:
@@ -38,24 +42,26 @@ class Still:
 
     def __init__(self, picture: Picture) -> None:
         self._dpi = picture.dpi
-        opacity = np.full(picture.shape, 255, np.uint8) if picture.alpha is None else picture.alpha
-        self._rgba = np.dstack([picture.rgb, opacity])
-        self._rgba[opacity == 0] = 0
+        self._rgba = to_rgba(picture)
         self._coder = _Coder(self._rgba)
 
     def encode(self, quality: float, extension: str) -> bytes:
         """The file for ".png", ".gif" or ".webp". Its size rises with `quality`, from 0 to 100."""
-        coder = self._hard_coder if extension == ".gif" else self._coder
-        versions = [coder.indexed(quality), *coder.lossless]
+        if extension == ".gif":
+            coder = self._hard_coder
+            exact = [(gif.exact_codes(labels), entries) for labels, entries in coder.lossless]
+            return min(
+                (_gif(self._rgba.shape[:2], *way) for way in [coder.coded(quality), *exact]),
+                key=len,
+            )
+        versions = [self._coder.indexed(quality), *self._coder.lossless]
         return min((_WRITERS[extension](*version, self._dpi) for version in versions), key=len)
 
     @cached_property
     def _hard_coder(self) -> "_Coder":
         """A GIF's pixels are clear or opaque."""
-        opacity = self._rgba[..., 3:]
-        if np.isin(opacity, (0, 255)).all():
-            return self._coder
-        return _Coder(np.where(opacity < 128, 0, self._rgba | np.array([0, 0, 0, 255], np.uint8)))
+        hard = hardened(self._rgba)
+        return self._coder if np.array_equal(hard, self._rgba) else _Coder(hard)
 
 
 class _Coder:
@@ -71,13 +77,11 @@ class _Coder:
         if Image.fromarray(self._rgba).getcolors(MAX_COLORS) is None:
             return []
         codes = np.unique(self._codes)
-        return [_compact(np.searchsorted(codes, self._codes).astype(np.uint8), _unpacked(codes))]
+        return [_compact(np.searchsorted(codes, self._codes).astype(np.uint8), unpacked(codes))]
 
     def indexed(self, quality: float) -> tuple[np.ndarray, np.ndarray]:
         """Labels and entries. Trials on some rows find what each entry costs, and refit it."""
-        price, entries = bit_price(quality, self._error), self._entries(self._centers)
-        # A small picture has few bytes to give, and is often shown enlarged.
-        price *= min(self._codes.size / _SMALL_PIXELS, 1) ** 0.5
+        price, entries = self._price(quality), self._entries(self._centers)
         bits = np.full(len(entries), 7, np.float32)
         trials = self._trial_strips()
         scale = self._codes.size / sum(strip.codes.size for strip in trials)
@@ -93,6 +97,26 @@ class _Coder:
         choose = partial(choose_labels, costs=Costs(to_points(entries), bits, price))
         labels = np.vstack([choice.labels for choice in parallel_map(choose, self._strips)])
         return _compact(labels, entries)
+
+    def coded(self, quality: float) -> tuple[np.ndarray, np.ndarray]:
+        """LZW codes and entries, for pixels that are clear or opaque."""
+        price, entries = _LZW_PRICE * self._price(quality), self._entries(self._centers)
+        centers = np.where(entries[:, 3] == 0, FAR, to_points(entries)[:3])
+
+        def code(strip: Strip) -> np.ndarray:
+            is_pinned = strip.pins != FREE
+            targets = np.where(strip.codes == 0, FAR, strip.points[:3])
+            beneath = np.broadcast_to(centers[:, :1, None], targets.shape)
+            gains = np.where(is_pinned, _PINNED_GAIN, strip.weights / np.float32(price))
+            patch = Patch(targets, beneath, gains, np.zeros_like(gains), is_pinned)
+            return np.append(choose_codes(patch, centers[:, 1:])[0], np.uint16(gif.RESET))
+
+        return gif.without_unused(np.hstack(parallel_map(code, self._strips))[:-1], entries)
+
+    def _price(self, quality: float) -> float:
+        # A small picture has few bytes to give, and is often shown enlarged.
+        share = min(self._codes.size / _SMALL_PIXELS, 1)
+        return float(bit_price(quality, self._error) * share**0.5)
 
     def _strip(self, rows: slice) -> Strip:
         top = max(rows.start - MASKING_RADIUS, 0)
@@ -114,12 +138,12 @@ class _Coder:
             places = generator.choice(places, int(np.ceil(share * len(places))), replace=False)
             points.append(strip.points.reshape(4, -1)[:, places])
             weights.append(strip.weights.ravel()[places])
-        fixed = to_points(_unpacked(self._exact))
+        fixed = to_points(unpacked(self._exact))
         centers, error = fit_centers(np.hstack(points), np.hstack(weights), fixed, MAX_COLORS)
         return centers, error / share / self._codes.size
 
     def _entries(self, centers: np.ndarray) -> np.ndarray:
-        return np.vstack([_unpacked(self._exact), to_colors(centers[:, len(self._exact) :])])
+        return np.vstack([unpacked(self._exact), to_colors(centers[:, len(self._exact) :])])
 
     def _trial_strips(self) -> list[Strip]:
         pieces = [(s, rows) for s in self._strips for rows in spans(len(s.codes), _TRIAL_ROWS)]
@@ -128,10 +152,6 @@ class _Coder:
             Strip(*(np.ascontiguousarray(array[..., rows, :]) for array in strip))
             for strip, rows in pieces[min(step, len(pieces)) // 2 :: step]
         ]
-
-
-def _unpacked(codes: np.ndarray) -> np.ndarray:
-    return codes.view(np.uint8).reshape(-1, 4)
 
 
 def _compact(labels: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -144,12 +164,10 @@ def _compact(labels: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, np.nd
     return places[labels], entries[order]
 
 
-def _gif(labels: np.ndarray, entries: np.ndarray, _dpi: Dpi) -> bytes:
-    image, stream = Image.fromarray(labels), io.BytesIO()
-    image.putpalette(entries[:, :3].tobytes())
-    options = {"transparency": 0} if entries[0, 3] == 0 else {}
-    image.save(stream, "GIF", optimize=False, interlace=False, **options)
-    return stream.getvalue()
+def _gif(shape: tuple[int, ...], codes: np.ndarray, entries: np.ndarray) -> bytes:
+    control = gif.control(0, 0, erases=False) if entries[0, 3] == 0 else b""
+    image = gif.image((slice(0, shape[0]), slice(0, shape[1])), codes, entries, is_local=False)
+    return gif.header(shape, entries, plays=1) + control + image + gif.TRAILER
 
 
 def _webp(labels: np.ndarray, entries: np.ndarray, _dpi: Dpi) -> bytes:
@@ -158,4 +176,4 @@ def _webp(labels: np.ndarray, entries: np.ndarray, _dpi: Dpi) -> bytes:
     return stream.getvalue()
 
 
-_WRITERS = {".png": smallest_png, ".gif": _gif, ".webp": _webp}
+_WRITERS = {".png": smallest_png, ".webp": _webp}

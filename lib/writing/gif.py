@@ -14,6 +14,7 @@ Shown = TypeVar("Shown")
 # Codes are numbered as for 256 entries until they are packed, whatever the palette's length.
 RESET, FIRST_STRING, TABLE_SIZE = 256, 258, 4096
 TRAILER = b";"
+EMPTY_IMAGE = b",\0\0\0\0\1\0\1\0\0\2\2\x44\1\0"  # One pixel of label 0.
 LEAST_DELAY = 2  # In hundredths of a second. Browsers show a shorter frame for a tenth.
 _MOST = 2**16 - 1  # Of a side, a delay or a loop count.
 _BLOCK = 255
@@ -101,6 +102,15 @@ def exact_codes(labels: np.ndarray) -> np.ndarray:
     return _longest_strings(frozen(labels).reshape(-1))
 
 
+def without_unused(codes: np.ndarray, entries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same image with only the entries that it uses, and entry 0."""
+    is_used = np.bincount(codes, minlength=RESET)[: len(entries)] > 0
+    is_used[0] = True
+    renamed = np.arange(TABLE_SIZE, dtype=np.uint16)
+    renamed[: len(entries)] = np.cumsum(is_used) - 1
+    return renamed[codes], entries[is_used]
+
+
 def _depth(entries: np.ndarray) -> int:
     return max((len(entries) - 1).bit_length(), 1)
 
@@ -134,7 +144,7 @@ def _pack(codes: np.ndarray, depth: int) -> np.ndarray:
     length = pending = bits = 0
     width, size = depth + 1, reset + 1
     for at in range(-1, len(codes) + 1):
-        code = RESET if at < 0 else RESET + 1 if at == len(codes) else np.int64(codes[at])
+        code = RESET if at < 0 else RESET + 1 if at == len(codes) else int(codes[at])
         pending |= (code if code < RESET else code - RESET + reset) << bits
         bits, size = bits + width, size + 1
         while bits >= 8:

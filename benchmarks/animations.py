@@ -1,0 +1,124 @@
+"""The size, look and speed of `fewhue shrink` on clips, beside gifski, ffmpeg and gifsicle.
+
+Give it a folder of videos and GIF files. It needs those three programs on the path. From each
+clip it takes 40 frames at 10 a second, 480 pixels wide unless its name begins with "screen".
+"""
+
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageSequence
+from scipy.ndimage import maximum_filter
+from ssimulacra2 import compute_ssimulacra2
+
+from benchmarks.common import fewhue, folder_argument, print_versions, timed
+from lib.shrinking.error import DEFAULT_QUALITY
+
+FRAMES, RATE, WIDTH = 40, 10, 480
+SCORED = range(1, FRAMES, 7)
+QUALITY_STEP = 10
+PALETTE_FILTERS = "split[a][b];[a]palettegen[p];[b][p]paletteuse"
+
+
+class Verdict(NamedTuple):
+    size: int
+    score: float
+    flicker: float
+
+
+def run(*command: object) -> None:
+    subprocess.run([str(word) for word in command], check=True, capture_output=True)
+
+
+def shown(path: Path) -> np.ndarray:
+    """What a GIF shows in the middle of each tenth of a second, however it has merged frames."""
+    frames: list[np.ndarray] = []
+    elapsed = 0
+    for frame in ImageSequence.Iterator(Image.open(path)):
+        elapsed += frame.info["duration"]
+        frames += [np.array(frame.convert("RGB"))] * (round(elapsed * RATE / 1000) - len(frames))
+    return np.array(frames + frames[-1:] * FRAMES)[:FRAMES]
+
+
+def judge(sources: np.ndarray, path: Path) -> Verdict:
+    """Flicker is the mean change where the source's 5×5 pixels moved by at most 2 levels."""
+    frames, scores = shown(path), []
+    pair = str(path.with_name("source.png")), str(path.with_name("result.png"))
+    for index in SCORED:
+        for clip, name in zip((sources, frames), pair, strict=True):
+            Image.fromarray(clip[index]).save(name, compress_level=1)
+        scores.append(compute_ssimulacra2(*pair))
+    moves, changes = (np.abs(np.diff(clip.astype(np.int16), axis=0)) for clip in (sources, frames))
+    is_still = maximum_filter(moves.max(axis=3), (1, 5, 5)) <= 2
+    return Verdict(path.stat().st_size, float(np.mean(scores)), float(changes[is_still].mean()))
+
+
+def size_at(score: float, default: Verdict, ours: Callable[[int], Verdict]) -> float:
+    """Our size at a peer's score, between the two qualities that enclose it."""
+    verdicts, step = [default], -QUALITY_STEP if default.score > score else QUALITY_STEP
+    for quality in range(DEFAULT_QUALITY + step, -1 if step < 0 else 101, step):
+        verdicts.append(ours(quality))
+        if (verdicts[-1].score > score) != (default.score > score):
+            break
+    sizes, scores, _ = np.array(sorted(verdicts[-2:], key=lambda verdict: verdict.score)).T
+    return float(np.exp(np.interp(score, scores, np.log(sizes), right=np.inf)))
+
+
+def compare(clip: Path, scratch: Path) -> float:
+    """Print a clip's figures, and return our size at gifski's score as a share of its size."""
+    folder, target, peer = scratch / "frames", scratch / "ours.gif", scratch / "peer.gif"
+    folder.mkdir()
+    scale = "" if clip.name.startswith("screen") else f",scale={WIDTH}:-2:flags=lanczos"
+    cut = "-vf", f"fps={RATE}{scale}", "-frames:v", FRAMES, "-pix_fmt", "rgb24"
+    run("ffmpeg", "-i", clip, *cut, folder / "%02d.png")
+    files = sorted(folder.iterdir())
+    sources = np.array([np.array(Image.open(file)) for file in files])
+
+    def shrink(*arguments: str | Path) -> Path:
+        fewhue("shrink", *arguments, "-o", target, "--force")
+        return target
+
+    def from_frames(quality: int) -> Verdict:
+        return judge(sources, shrink(folder, f"--fps={RATE}", f"--quality={quality}"))
+
+    our_time, _ = timed(lambda: shrink(folder, f"--fps={RATE}"))
+    ours = judge(sources, target)
+    options = "--fps", RATE, "-W", sources.shape[2], "-o", peer
+    their_time, _ = timed(lambda: run("gifski", *options, *files))
+    gifski = judge(sources, peer)
+    share = size_at(gifski.score, ours, from_frames) / gifski.size
+    run("ffmpeg", "-y", "-r", RATE, "-i", folder / "%02d.png", "-vf", PALETTE_FILTERS, peer)
+    print(f"{clip.stem}: {share:.2f}× at gifski's score, in {our_time / their_time:.2f}× its time")
+    for name, verdict in ("Fewhue", ours), ("gifski", gifski), ("ffmpeg", judge(sources, peer)):
+        print(
+            f"  {name} {verdict.size:9,} bytes  {verdict.score:.1f}  flicker {verdict.flicker:.3f}"
+        )
+
+    # ffmpeg's file stands for a GIF that a user already has.
+    existing, lossy = shown(peer), scratch / "lossy.gif"
+    run("gifsicle", "-O3", "--lossy=30", peer, "-o", lossy)
+    gifsicle = judge(existing, lossy)
+
+    def from_gif(quality: int) -> Verdict:
+        return judge(existing, shrink(peer, f"--quality={quality}"))
+
+    size = size_at(gifsicle.score, from_gif(DEFAULT_QUALITY), from_gif)
+    print(f"  From ffmpeg's file: {size / gifsicle.size:.2f}× gifsicle's size at its score")
+    return share
+
+
+def main() -> None:
+    clips, shares = sorted(folder_argument(__doc__).iterdir()), []
+    print_versions("ssimulacra2")
+    for clip in clips:
+        with tempfile.TemporaryDirectory() as name:
+            shares.append(compare(clip, Path(name)))
+    print(f"Size at gifski's score {np.mean(shares):.2f}×, and at worst {max(shares):.2f}×")
+
+
+if __name__ == "__main__":
+    main()
