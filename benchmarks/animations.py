@@ -77,6 +77,8 @@ def compare(clip: Path, scratch: Path) -> float:
     run("ffmpeg", "-i", clip, *cut, folder / "%02d.png")
     files = sorted(folder.iterdir())
     sources = np.array([np.array(Image.open(file)) for file in files])
+    for file, rgb in zip(files, sources, strict=True):  # Without color tags, which only we apply.
+        Image.fromarray(rgb).save(file)
 
     def shrink(*arguments: str | Path) -> Path:
         fewhue("shrink", *arguments, "-o", target, "--force")

@@ -33,7 +33,7 @@ _ENTRY_BITS = 28  # What listing an entry costs in the file.
 _TRIALS = 2
 _REFIT = 0.15  # A target holds its neighbors' errors too, so a whole step would overshoot.
 _SMALL_PIXELS = 2**17
-_LZW_PRICE = 0.5  # At this share of the price, a GIF looks about as the PNG does.
+_LZW_PRICE = 0.25  # At this share of the price, a GIF looks about as the PNG does.
 _PINNED_GAIN = np.float32(1e5)
 
 
