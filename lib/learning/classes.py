@@ -24,6 +24,7 @@ from lib.model.picture import Picture
 from lib.runtime.progress import report
 
 ADJUSTMENT_CHOICES = "auto", *ADJUSTMENTS
+CONTEXT_CHOICES = "auto", "yes", "no"
 _GAMUT_COLORS = 8
 _MOST_FOLDS = 8  # More images than this are left out in groups.
 _SPECK_SIZES = 0, 4, 16, 64, 256
@@ -45,6 +46,8 @@ class Learned:
     trials : the mean Dice on left-out images of each adjustment that was tried
     area_errors : each class's mean error of area on left-out marks, in percent, without its sign
     confused_with : for each class, the one with which it trades most left-out pixels
+    is_upper_bound : whether the marks avoid the classes' edges, where most errors are, as strokes
+        do. Whole images then score lower than `accuracy`, and `area_errors` are lower bounds.
     """
 
     palette: Palette
@@ -53,6 +56,7 @@ class Learned:
     trials: dict[str, float]
     area_errors: tuple[float | None, ...]
     confused_with: tuple[int, ...]
+    is_upper_bound: bool = False
 
     @property
     def adjustment(self) -> str:
@@ -78,6 +82,7 @@ def learn(
     names: Sequence[str] | None = None,
     adjustment: str = "auto",
     despeckle: int | None = None,
+    context: str = "auto",
 ) -> Learned:
     """From (picture, marks) pairs, taken one at a time, or from `Example`s made of them earlier.
 
@@ -85,6 +90,7 @@ def learn(
     A `despeckle` of None is chosen from the marks.
     """
     check_option("adjustment", adjustment, ADJUSTMENT_CHOICES)
+    check_option("context", context, CONTEXT_CHOICES)
     reduced = (each if isinstance(each, Example) else Example.of(*each) for each in examples)
     kept = on_one_projection(example for example in reduced if example.blocks)
     names = _class_names(kept, names)
