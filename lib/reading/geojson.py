@@ -23,6 +23,7 @@ MOST_BYTES = 2**28
 _STROKE_RADIUS = 1.5  # Pixels.
 _NAME_FIELDS = "name", "region", "label"
 _CLASS_FIELDS = "classification", "class", "class_name", "classname", "category", "label"
+_QUPATH_FIELDS = {"objectType", "object_type", "isLocked"}
 _OTHER_FIELDS = "objecttype", "object_type", "id", "fid", "uuid"
 # Only a code is passed on to GDAL, which would take other text for a file or an address.
 _SYSTEM = re.compile(r"\b(EPSG|ESRI|OGC|IGNF|IAU_2015)[:/](?:[\d.]*[:/])?(\w+)$", re.IGNORECASE)
@@ -120,7 +121,8 @@ def read_shapes(source: bytes | str | os.PathLike[str]) -> Shapes:
         items = document if is_list else document.get("features", [document])
         features = tuple(f for f in map(_shape, items) if f.parts or f.lines)
         fields = {field for item in items for field in item.get("properties") or ()}
-        is_qupath = is_list or bool(fields & {"objectType", "object_type", "isLocked"})
+        # Objects that Fewhue wrote have QuPath's fields too, but are on the map if there is one.
+        is_qupath = is_list or bool(fields & _QUPATH_FIELDS and "class_number" not in fields)
         crs = None if is_list else document.get("crs")
         system = _system(crs["properties"]["name"]) if crs else ""
     except ImageError:
@@ -172,7 +174,7 @@ def _shape(item: dict[str, Any]) -> Shape:
     if not (name or class_name) and len(own) == 1 and isinstance(own[0], str):
         name = _text(own[0])  # A layer's only field says what a shape is, whatever it is called.
     shape = Shape(name, class_name, [], [])
-    _add(shape, item["geometry"] if "geometry" in item else item)
+    _add(shape, item.get("geometry", item))
     return shape
 
 
@@ -212,5 +214,5 @@ def _stroke(line: np.ndarray) -> Iterator[Ring]:
     for start, end in zip(line, line[1:] if len(line) > 1 else line, strict=False):
         angle = np.arctan2(*(end - start)[::-1])
         along = _STROKE_RADIUS * np.array([np.cos(angle), np.sin(angle)])
-        side, start, end = along[::-1] * (-1, 1), start - along, end + along  # noqa: PLW2901
+        side, start, end = along[::-1] * (-1, 1), start - along, end + along
         yield ring_of(np.array([start - side, end - side, end + side, start + side]))
