@@ -3,11 +3,12 @@
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from lib.learning.references import References
 from lib.mapping.analysis import Analysis
-from lib.measuring.areas import Row, one_table, with_names
+from lib.measuring.areas import ROI, Row, one_table, with_names
 from lib.measuring.drift import FLAG
 from lib.measuring.measurement import Measurement
 from lib.measuring.object_table import with_class_names
@@ -71,7 +72,8 @@ class BatchTable:
     ----------
     palette : it names the classes
     pixel_size, unit : the user's, as `measure` takes them
-    images : the rows of each image that was measured
+    images : the rows of each image that was measured, or of each of its regions of interest
+    first_rows : one for each image
     missing : why each of the others was not
     """
 
@@ -80,11 +82,15 @@ class BatchTable:
     unit: str | None = None
     images: list[list[Row]] = field(default_factory=list)
     missing: dict[str, str] = field(default_factory=dict)
+    first_rows: list[Row] = field(default_factory=list)
     _objects: bytearray = field(default_factory=bytearray)  # As rows, a million take a gigabyte.
 
     def add(self, name: str, found: Measurement) -> None:
         rows = with_names(found.areas(self.pixel_size, self.unit), self.palette)
-        self.images.append([{"file": name} | row for row in rows])
+        regions = groupby(rows, lambda row: row.get(ROI))
+        own = [[{"file": name} | row for row in some] for _, some in regions]
+        self.images += own
+        self.first_rows.append(own[0][0])
 
     def add_objects(self, name: str, found: Measurement) -> None:
         names = [swatch.name for swatch in self.palette.swatches]
@@ -97,7 +103,7 @@ class BatchTable:
 
     def flagged(self) -> list[Row]:
         """The first row of each image that has a flag."""
-        return [image[0] for image in self.images if image[0][FLAG]]
+        return [row for row in self.first_rows if row[FLAG]]
 
     def areas_csv(self) -> bytes:
         """It ends with a row for each missing image, with the reason and no numbers."""

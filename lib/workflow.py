@@ -4,6 +4,7 @@ The public functions, the command and the app all go through it.
 """
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -15,25 +16,28 @@ from lib.mapping.background import with_background
 from lib.mapping.labeler import Labeler
 from lib.mapping.mapper import Mapper
 from lib.measuring.agreement import count_confusion, with_agreement
-from lib.measuring.areas import area_rows
+from lib.measuring.areas import ROI, Row, area_rows, with_shares
 from lib.measuring.drift import with_drift
 from lib.measuring.measurement import Measurement
 from lib.measuring.numbered import numbered_outlines
-from lib.measuring.object_table import object_rows, with_object_counts
+from lib.measuring.object_table import object_channels, object_rows, with_object_counts
 from lib.measuring.objects import (
     ObjectOptions,
     Objects,
 )
 from lib.measuring.overlay import overlay
-from lib.measuring.totals import Totals
-from lib.measuring.uneven import mean_pixels
-from lib.model.palette import Palette, as_color
+from lib.measuring.rois import Roi, Rois, place_rois
+from lib.measuring.tallies import Tally, tally
+from lib.measuring.uneven import mean_pixels, uneven_areas
+from lib.model.palette import MAX_COLORS, Palette, as_color
+from lib.model.picture import ImageError, Picture
 from lib.model.pixel_size import PixelSize
 from lib.model.record import FitRecord
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
 from lib.quantization.fit import fit_colors
 from lib.quantization.refit import refit_palette
+from lib.reading.channels import Channels
 from lib.reading.projecting import reprojected
 from lib.segmentation.fit import fit_classes
 from lib.segmentation.methods import METHODS
@@ -121,31 +125,73 @@ def measure_image(
     objects: ObjectOptions | None = None,
     overlay_side: int | None = None,
     reference: np.ndarray | None = None,
+    regions: Rois | None = None,
+    percent_of: tuple[int, ...] = (),
+    channels: Channels | None = None,
 ) -> Measurement:
     """The areas of one image, and its `objects` if they are asked for.
 
     With `overlay_side`, the classes are also drawn, at most that many pixels wide and high. With
     (H, W) marks as a `reference`, each class is scored against them. Both need a whole picture.
+
+    Each of the `regions` gets rows in place of the whole image's. Objects are found in the whole
+    image, and belong where their centroid lies. `percent_of` has the classes, from 0, that make a
+    whole. `channels` is the image's file, for the mean and the sum of each of its channels.
     """
     stated, settings = analysis.source.stated, Settings("segment", palette=palette)
     palette = edited_fit(analysis, settings).palette
     labeler = Labeler(analysis, palette, sampled=palette.spread is not None)
-    totals, seen = Totals.of(labeler), labeler.seen
-    rows = with_drift(area_rows(palette, totals, seen.clipped), palette, seen.sample)
-    if reference is not None:
-        rows = with_agreement(rows, count_confusion(reduce_image(analysis, settings), reference))
-    found, table, drawn, size = None, [], None, stated.pixel_size
-    if objects:
-        found = Objects(labeler.strips, objects, palette.background)
-        table = object_rows(found, [swatch.name for swatch in palette.swatches])
-        rows = with_object_counts(rows, found, palette)
+    shape, size, drawn = analysis.source.shape, stated.pixel_size, None
+    rois: dict[str, Roi | None] = {"": None}
+    if regions is not None:
+        rois = {**place_rois(regions, stated, shape)}
+    found = Objects(labeler.strips, objects, palette.background) if objects else None
+    points, area_at = found.centers if found else np.empty((0, 2), int), uneven_areas(stated)
+    by_blocks = not isinstance(analysis.source, Picture)
+    with channels.open(by_blocks) if channels else nullcontext() as reader:
+        tallies = tally(labeler, list(rois.values()), points, reader, area_at)
+        values = object_channels(found, reader) if found and reader else None
+    if not any(own.totals.visible for own in tallies):
+        raise ImageError("No region of interest holds a pixel of the image.")
+
+    rows: list[Row] = []
+    members: list[tuple[int, Row]] = []
+    ground: list[float] = []
+    seen = labeler.seen
+    drift = with_drift([{}], palette, seen.sample)[0]
+    for (name, roi), own in zip(rois.items(), tallies, strict=True):
+        place = {ROI: name} if roi else {}
+        some = _class_rows(palette, own, seen.clipped, found)
+        if reference is not None:
+            confusion = count_confusion(reduce_image(analysis, settings), reference, roi)
+            some = with_agreement(some, confusion)
+        if percent_of:
+            some = with_shares(some, percent_of)
+        for label, row in zip([*range(len(palette)), MAX_COLORS], some, strict=False):
+            rows.append(row | drift | place | (own.channels.cells(label) if own.channels else {}))
+            ground.append(own.ground[label])
+        if found:
+            members += [(k, place) for k in np.sort(own.points[own.points < len(found.classes)])]
+    names = [swatch.name for swatch in palette.swatches]
+    table = object_rows(found, names, [k for k, _ in members]) if found else []
+    extras = [place | values.cells(k) if values else place for k, place in members]
     if size is None and palette.pixel_size:
         side = palette.pixel_size * stated.downsample  # A palette's is that of the full image.
         size = PixelSize(side, side, palette.unit)
     if overlay_side:
         drawn = _overlay_png(reduce_image(analysis, settings), overlay_side, found)
-    uneven = mean_pixels(labeler, rows, table)
-    return Measurement(rows, table, drawn, seen.notes, stated.scale, size, uneven)
+    extras = extras if any(extras) else []
+    uneven = mean_pixels(area_at, shape, rows, ground, table) if area_at else None
+    return Measurement(rows, table, drawn, seen.notes, stated.scale, size, uneven, extras)
+
+
+def _class_rows(palette: Palette, own: Tally, clipped: float, found: Objects | None) -> list[Row]:
+    rows = area_rows(palette, own.totals, clipped)
+    if found is None:
+        return rows
+    inside, count = own.points, len(found.classes)
+    specks = found.specks[inside[inside >= count] - count]
+    return with_object_counts(rows, found.classes[inside[inside < count]], specks, palette)
 
 
 def _overlay_png(result: Result, side: int, objects: Objects | None) -> bytes:

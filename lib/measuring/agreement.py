@@ -5,6 +5,7 @@ from statistics import fmean
 import numpy as np
 
 from lib.measuring.areas import Row
+from lib.measuring.rois import Roi
 from lib.model.picture import ImageError
 from lib.model.result import Result
 from lib.runtime.threads import spans
@@ -12,7 +13,7 @@ from lib.runtime.threads import spans
 _PIXELS_PER_RUN = 2**18
 
 
-def count_confusion(result: Result, marks: np.ndarray) -> np.ndarray:
+def count_confusion(result: Result, marks: np.ndarray, roi: Roi | None = None) -> np.ndarray:
     """(K, K + 1) pixels, by the class marked and the class found. The last is the unclassified.
 
     Mark k is entry k - 1. Unmarked and transparent pixels are left out. Tiles' counts add.
@@ -23,12 +24,16 @@ def count_confusion(result: Result, marks: np.ndarray) -> np.ndarray:
             f"Its reference is {marks.shape[1]} × {marks.shape[0]}, not {width} × {height}."
         )
     counts = np.zeros((classes + 1) ** 2, np.int64)
-    for rows in spans(height, max(_PIXELS_PER_RUN // width, 1)):
-        found, marked = result.labels[rows].astype(np.intp), marks[rows].astype(np.intp)
+    down, across = roi.window(marks.shape) if roi else (slice(0, height), slice(0, width))
+    for rows in spans(down.stop - down.start, max(_PIXELS_PER_RUN // width, 1)):
+        window = slice(down.start + rows.start, down.start + rows.stop), across
+        found, marked = result.labels[window].astype(np.intp), marks[window].astype(np.intp)
         if result.mask is not None:
-            found[~result.mask[rows]] = classes
+            found[~result.mask[window]] = classes
         if result.labeling.solid is not None:
-            marked *= result.labeling.solid[rows]
+            marked *= result.labeling.solid[window]
+        if roi:
+            marked *= roi.mask(window)
         counts += np.bincount((marked * (classes + 1) + found).ravel(), minlength=len(counts))
     return counts.reshape(classes + 1, -1)[1:]
 

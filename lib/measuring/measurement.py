@@ -20,12 +20,13 @@ class Measurement:
 
     Attributes
     ----------
-    rows : a row for each class, in pixels
+    rows : a row for each class, in pixels. With regions of interest, each has such rows in turn.
     objects : a row for each object, in pixels, if they were asked for
     overlay : a PNG of the image with its classes drawn on, if it was asked for
     notes, scale : the picture's
     pixel_size : the file's own, or else the palette's
     mean_pixels : in its place, on a map whose pixels differ in size
+    object_extras : each object's further cells, such as its `roi`, if there are any
     """
 
     rows: list[Row]
@@ -35,6 +36,7 @@ class Measurement:
     scale: Scale | None = None
     pixel_size: PixelSize | None = None
     mean_pixels: MeanPixels | None = None
+    object_extras: list[Row] = field(default_factory=list)
 
     def areas(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
         """The image's rows in the table of areas. `one_table` joins those of several images."""
@@ -45,7 +47,13 @@ class Measurement:
         return one_table([row | {"notes": " ".join(self.notes)} for row in rows])
 
     def sized_objects(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
-        """The image's rows in the table of objects. Every image has the same columns."""
+        """The image's rows in the table of objects."""
+        rows = self._with_sizes(pixel_size, unit)
+        if not self.object_extras:
+            return rows
+        return [row | more for row, more in zip(rows, self.object_extras, strict=True)]
+
+    def _with_sizes(self, pixel_size: float | None, unit: str | None) -> list[Row]:
         lengths = dict.fromkeys(LENGTHS)
         if self.mean_pixels and pixel_size is None:
             sizes = (_square(area, unit) for area in self.mean_pixels.objects)

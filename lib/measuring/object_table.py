@@ -3,19 +3,23 @@
 import numpy as np
 
 from lib.measuring.areas import TOO_SMALL, Row
+from lib.measuring.channel_sums import ChannelSums
 from lib.measuring.objects import Objects
 from lib.measuring.shapes import shape_columns
 from lib.model.arguments import check_range
 from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.pixel_size import PIXEL_SIZE_RANGE
+from lib.reading.channels import ChannelReader
 
 MAX_OBJECTS = 500_000  # In one image's table. A row takes nearly a kilobyte.
 LENGTHS = "perimeter", "major_axis", "minor_axis"
 
 
-def object_rows(objects: Objects, names: list[str]) -> list[Row]:
-    if len(objects.classes) > MAX_OBJECTS:
+def object_rows(objects: Objects, names: list[str], chosen: list[int] | None = None) -> list[Row]:
+    """A row for each object, or for each index that is `chosen`."""
+    kept = np.arange(len(objects.classes)) if chosen is None else np.array(chosen, np.intp)
+    if len(kept) > MAX_OBJECTS:
         raise ImageError(
             f"This image has over {MAX_OBJECTS:,} objects, which are most likely noise. "
             "Raise the least size of an object, or remove specks."
@@ -27,7 +31,7 @@ def object_rows(objects: Objects, names: list[str]) -> list[Row]:
         **shape_columns(objects.sums),
         "touches_border": objects.touches_border,
     }
-    cells = zip(*(column.tolist() for column in columns.values()), strict=True)
+    cells = zip(*(column[kept].tolist() for column in columns.values()), strict=True)
     return with_class_names([dict(zip(columns, row, strict=True)) for row in cells], names)
 
 
@@ -39,11 +43,20 @@ def with_class_names(objects: list[Row], names: list[str]) -> list[Row]:
     ]
 
 
-def with_object_counts(areas: list[Row], objects: Objects, palette: Palette) -> list[Row]:
-    """One image's table of areas, with the objects of each class but the background."""
-    counts = np.bincount(objects.classes, minlength=len(palette))
+def object_channels(objects: Objects, reader: ChannelReader) -> ChannelSums:
+    sums = ChannelSums(reader, len(objects.classes))
+    for top, serials in objects.serial_rows():
+        sums.add(serials, top)
+    return sums
+
+
+def with_object_counts(
+    areas: list[Row], classes: np.ndarray, specks: np.ndarray, palette: Palette
+) -> list[Row]:
+    """One region's rows, given the class of each object and of each region that was too small."""
+    counts, too_small = (np.bincount(each, minlength=len(palette)) for each in (classes, specks))
     return [
-        row | {"objects": int(counts[k]), TOO_SMALL: int(objects.too_small[k])}
+        row | {"objects": int(counts[k]), TOO_SMALL: int(too_small[k])}
         if k < len(palette) and k != palette.background
         else row | {"objects": None, TOO_SMALL: None}
         for k, row in enumerate(areas)

@@ -104,7 +104,8 @@ class Objects:
     ----------
     classes, numbers : each one's class from 0, and its number within the class from 1
     sums, touches_border : each one's sums for `shape_columns`, and whether it is on the border
-    too_small : for each class, the regions that were left out for their size
+    specks : the class of each region that was left out for its size
+    centers : (N, 2), the row and column of each object's centroid, and then of each speck's middle
     """
 
     def __init__(
@@ -116,7 +117,7 @@ class Objects:
             radii[index] = typical_radius(regions.areas[regions.classes == index])
         least = np.array([max(options.least_pixels(radius), 1) for radius in radii.tolist()])
         is_kept = regions.areas >= least[regions.classes]
-        self.too_small = np.bincount(regions.classes[~is_kept], minlength=MAX_COLORS)
+        self.specks, boxes = regions.classes[~is_kept], regions.boxes[~is_kept]
         is_kept &= regions.classes != (-1 if background is None else background)
         sides = (regions.boxes[:, 2:] - regions.boxes[:, :2]).astype(np.int64)
         may_cut = is_kept & may_be_cut(regions.areas, sides.prod(axis=1)) & options.cut
@@ -131,12 +132,22 @@ class Objects:
         self._kept = kept = order[is_object[order]]
         self.classes, self.sums, self.touches_border = classes[kept], sums[kept], touches[kept]
         self.numbers = np.arange(1, len(kept) + 1) - np.searchsorted(self.classes, self.classes)
+        centroids = self.sums[:, 1:3] + self.sums[:, 5:7] / self.sums[:, :1] + 0.5
+        middles = (boxes[:, :2] + boxes[:, 2:]) // 2
+        self.centers = np.concatenate([centroids.astype(np.int32), middles])
 
     @classmethod
     def of(cls, result: Result, options: ObjectOptions) -> "Objects":
         return cls(
             lambda _: [Strip(result.labeling, result.picture)], options, result.model.background
         )
+
+    def serial_rows(self) -> Iterator[tuple[int, np.ndarray]]:
+        """Runs of rows from the top down, each with its first row, as in an `ObjectMap`."""
+        by_part = np.zeros(self._counts.sum() + 1, np.int32)
+        by_part[self._kept + 1] = np.arange(1, len(self._kept) + 1)
+        for pieces, parts in self._parts(False):
+            yield pieces.top, by_part[parts]
 
     def map(self, shape: tuple[int, int]) -> ObjectMap:
         serials = np.empty(shape, np.int32)

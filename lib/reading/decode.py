@@ -66,6 +66,23 @@ class Format:
     ) -> Decoded:
         if (asked.plane or 1) > 1:
             raise ImageError(f"There is no plane {asked.plane}: only a TIFF is read as a stack.")
+        image, raster, tags = self._load(stream, limit)
+        if raster is None and (asked.bands or asked.projection):
+            raster = _gray_or_rgb(image)
+        if raster is None:
+            return Decoded(image, tags)
+        if self.takes_scale:
+            return render_selected(raster, tags, scale, asked)
+        return replace(render_selected(raster, tags, None, asked), scale=None)
+
+    def raster(self, stream: BinaryIO, limit: int) -> tuple[Raster, Tags]:
+        """The samples, with no scale or profile applied."""
+        image, raster, tags = self._load(stream, limit)
+        if raster is None and image.mode == "CMYK":
+            raster = Raster(np.asarray(image), "cmyk", 8)
+        return raster or _gray_or_rgb(image), tags
+
+    def _load(self, stream: BinaryIO, limit: int) -> tuple[Image.Image, Raster | None, Tags]:
         image = self.open(stream, limit)
         with decoding():
             is_animated = getattr(image, "is_animated", False)
@@ -73,15 +90,13 @@ class Format:
             image = _with_clear_canvas(image)
         tags = _load_with_tags(image, [FIRST_FRAME] if is_animated else [])
         raster, tags = self.amend(stream, image, tags) if self.amend else (None, tags)
-        if raster is None and (asked.bands or asked.projection):
-            mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-            pixels = np.asarray(in_mode(image, mode + "A" * image.has_transparency_data))
-            raster = interleaved(pixels, 8, "display")
-        if raster is None:
-            return Decoded(image, tags)
-        if self.takes_scale:
-            return render_selected(raster, tags, scale, asked)
-        return replace(render_selected(raster, tags, None, asked), scale=None)
+        return image, raster, tags
+
+
+def _gray_or_rgb(image: Image.Image) -> Raster:
+    mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+    pixels = np.asarray(in_mode(image, mode + "A" * image.has_transparency_data))
+    return interleaved(pixels, 8, "display")
 
 
 class _Tiff(Format):

@@ -1,0 +1,73 @@
+"""Every channel of an image, upright, in its file's own values and names."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lib.model.picture import Window
+from lib.reading.decode import TIFF_SIGNATURES, format_of
+from lib.reading.limits import pixel_limit
+from lib.reading.load import ORIENTATIONS, reading
+from lib.reading.raster import Raster, Tags, interleaved
+from lib.reading.readers import open_reader
+from lib.reading.series import distinct_names
+
+_NAMES = {
+    "gray": ("gray",),
+    "inverted": ("gray",),
+    "rgb": ("red", "green", "blue"),
+    "cmyk": ("cyan", "magenta", "yellow", "black"),
+    "lab": ("L", "a", "b"),
+}
+
+
+@dataclass(frozen=True)
+class ChannelReader:
+    """`is_whole` says that the values are whole numbers."""
+
+    names: list[str]
+    is_whole: bool
+    read: Callable[[Window], Raster]
+
+
+@dataclass(frozen=True)
+class Channels:
+    """Where an image's channels are: a file with its plane from 1, or an array."""
+
+    file: Path | bytes | np.ndarray
+    plane: int | None = None
+
+    @contextmanager
+    def open(self, by_blocks: bool) -> Iterator[ChannelReader]:
+        if isinstance(self.file, np.ndarray):
+            yield _in_memory(interleaved(self.file, 8 * self.file.itemsize, "unknown"), Tags())
+            return
+        with reading(self.file) as stream:
+            is_tiff = stream.read(4) in TIFF_SIGNATURES
+            stream.seek(0)
+            if not is_tiff:
+                yield _in_memory(*format_of(stream).raster(stream, pixel_limit()))
+                return
+            image = open_reader(stream, self.plane, None if by_blocks else pixel_limit())
+            if by_blocks:
+                first = _in_memory(*image.read((slice(0, 1), slice(0, 1))))
+                yield replace(first, read=lambda window: image.read(window)[0])
+            else:
+                yield _in_memory(*image.read((slice(0, image.shape[0]), slice(0, image.shape[1]))))
+
+
+def _in_memory(raster: Raster, tags: Tags) -> ChannelReader:
+    down, across, transposed = ORIENTATIONS.get(tags.orientation, (1, 1, False))
+    samples = (raster.samples.swapaxes(0, 1) if transposed else raster.samples)[::down, ::across]
+    count = samples.shape[2]
+    names = tags.band_names[:count]
+    if len(names) != count or not all(names):
+        names = _NAMES.get(raster.model) or tuple(f"band_{k + 1}" for k in range(count))
+    return ChannelReader(
+        distinct_names(names),
+        samples.dtype.kind != "f",
+        lambda window: Raster(samples[window], raster.model, raster.bits, no_data=raster.no_data),
+    )
