@@ -155,13 +155,6 @@ class Objects:
             serials[top : top + len(rows)] = rows
         return ObjectMap(serials, np.insert(self.numbers, 0, 0).astype(np.int32))
 
-    def serial_rows(self) -> Iterator[tuple[int, np.ndarray]]:
-        """The serials of `map` in runs of rows, each with the index of its first row."""
-        by_part = np.zeros(self._counts.sum() + 1, np.int32)
-        by_part[self._kept + 1] = np.arange(1, len(self._kept) + 1)
-        for pieces, parts in self._parts(False):
-            yield pieces.top, by_part[parts]
-
     def _parts(self, pictures: bool) -> Iterator[tuple[Pieces, np.ndarray]]:
         """Runs of rows, in which the parts of all regions are numbered from 1."""
         regions, counts = self._regions, self._counts
