@@ -35,6 +35,7 @@ from .printing.checks import check_print as check_print
 from .printing.films import save_films as save_films
 from .printing.matching import match_inks as match_inks
 from .printing.plates import save_plates as save_plates
+from .probability import probabilities as probabilities
 from .reading.load import load_image as load_image
 from .writing.save import save_image as save_image, save_labels as save_labels
 

@@ -1,6 +1,7 @@
 """What `quantize` and `segment` write and print."""
 
 import argparse
+import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from lib.cli.common import check_folder, check_outputs, tell_notes
 from lib.cli.console import print_json, print_line, print_table, tell
 from lib.clustering.settle import Fit
 from lib.color.notation import munsell_notation
+from lib.mapping.analysis import Analysis
 from lib.mapping.labeler import Labeler
 from lib.model.palette import Palette
 from lib.model.record import FitRecord
@@ -30,6 +32,9 @@ from lib.writing.save import (
     result_bytes,
 )
 
+_WITH_CONTEXT = " Its classes see texture and context."
+_TIFF_EXTENSIONS = ".tif", ".tiff"
+
 
 class _Output(argparse.Action):
     """It notes a closing slash, which says that a folder is meant, and which `Path` drops."""
@@ -40,7 +45,7 @@ class _Output(argparse.Action):
 
 
 def add_output_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(into_folder=False)
+    parser.set_defaults(into_folder=False, probabilities=None)
     parser.add_argument(
         "-o",
         "--output",
@@ -84,8 +89,10 @@ def check(options: argparse.Namespace, palette: Palette | None) -> None:
         writer_for(options.save_palette.suffix)
     if options.labels:
         check_label_extension(options.labels.suffix)
+    if options.probabilities and options.probabilities.suffix.lower() not in _TIFF_EXTENSIONS:
+        raise ValueError("--probabilities writes a TIFF, so its name must end in .tif.")
     asked = options.output, options.save_palette, options.labels, options.films
-    paths = [path for path in asked if path]
+    paths = [path for path in (*asked, options.probabilities) if path]
     inputs = [Path(path) for path in (options.image, options.palette, options.match) if path]
     if options.plates:
         check_folder(options.plates)
@@ -99,7 +106,7 @@ def check(options: argparse.Namespace, palette: Palette | None) -> None:
 def needing_whole(options: argparse.Namespace) -> str | None:
     """The first output that cannot be written by strips."""
     for option, path in ("-o", options.output), ("--labels", options.labels):
-        if path and path.suffix.lower() not in (".tif", ".tiff"):
+        if path and path.suffix.lower() not in _TIFF_EXTENSIONS:
             return f"{option} as {path.suffix}. Write a .tif"
     names = "plates", "films", "paper", "match", "width", "mirror", "trap", "underbase"
     return next((f"--{name}" for name in names if vars(options)[name]), None)
@@ -114,6 +121,8 @@ def deliver(options: argparse.Namespace, result: Result) -> None:
         files[output] = result_bytes(printed, output.suffix, options.exact_alpha)
     if options.labels:
         files[options.labels] = label_bytes(result, options.labels.suffix)
+    if options.probabilities:
+        files[options.probabilities] = _probability_bytes(result)
     if options.films:
         files[options.films] = printing.film_bytes(printed)
     if options.plates:
@@ -129,11 +138,20 @@ def deliver(options: argparse.Namespace, result: Result) -> None:
     _print(options, result.model, job.added_to(summary_of(result)))
 
 
-def deliver_by_strips(options: argparse.Namespace, labeler: Labeler, fit: Fit) -> None:
+def _probability_bytes(result: Result) -> bytes:
+    from lib.writing.tiles import write_probabilities  # noqa: PLC0415 (It imports tifffile.)
+
+    write_probabilities(stream := io.BytesIO(), Analysis(result.picture), result.model)
+    return stream.getvalue()
+
+
+def deliver_by_strips(options: argparse.Namespace, analysis: Analysis, fit: Fit) -> None:
     from lib.writing.tiles import write_by_strips  # noqa: PLC0415 (It imports tifffile.)
 
     others = _palette_file(options, fit.palette).items()
-    counts, visible = write_by_strips(labeler, fit.palette, options.output, options.labels, others)
+    labeler = Labeler(analysis, fit.palette)
+    chances = (options.probabilities, analysis) if options.probabilities else None
+    counts, visible = write_by_strips(labeler, fit.palette, options.output, options.labels, others, chances)
     tell_notes(options.image.name, notes := labeler.seen.notes)
     told = summary(labeler.source.shape, fit.palette, fit.record, counts, visible, notes)
     _print(options, fit.palette, told)
@@ -198,7 +216,7 @@ def summary(
         "height": shape[0],
         "method": record.method,
         "colors": len(rows),
-        "reason": record.reason,
+        "reason": record.reason + _WITH_CONTEXT * palette.has_context,
         "palette": rows,
         "unclassified": visible - int(counts.sum()),
         "iterations": {stage.name: stage.iterations for stage in record.stages},

@@ -13,7 +13,6 @@ from lib.cli.common import (
     tell_notes,
 )
 from lib.mapping.analysis import Analysis
-from lib.mapping.labeler import Labeler
 from lib.model.picture import Picture
 from lib.model.settings import DEFAULT_CLUSTERS, DEFAULT_METHODS, Settings
 from lib.reading.sources import open_source
@@ -31,6 +30,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     editing.add_edit_arguments(parser)
     add_scheduler_argument(parser)
     add = parser.add_argument
+    add(
+        "--probabilities",
+        type=Path,
+        metavar="FILE",
+        help="write each class's probability, from 0 to 1, as the bands of a .tif",
+    )
     add("--clusters", type=count_argument, metavar="K", help=f"default: {DEFAULT_CLUSTERS}")
     add(
         "--method", choices=METHODS, default=DEFAULT_METHODS["segment"], help="default: %(default)s"
@@ -55,5 +60,5 @@ def run(options: argparse.Namespace) -> int:
     with naming(path):
         analysis = Analysis(source)
         fit = edited_fit(analysis, settings, editing.edits(options, settings, analysis))
-        outputs.deliver_by_strips(options, Labeler(analysis, fit.palette), fit)
+        outputs.deliver_by_strips(options, analysis, fit)
     return 0

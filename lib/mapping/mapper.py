@@ -14,6 +14,7 @@ from lib.mapping.adjustment import Adjustment, tones_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.direct import MOST_CENTERS, label_pixels
 from lib.mapping.dither import dither, is_given
+from lib.mapping.scoring import Scorer, whole
 from lib.mapping.specks import remove_specks
 from lib.model.labels import Labeling, relabel
 from lib.model.palette import Palette
@@ -27,7 +28,7 @@ _MOST_INKS = 60  # Tracing keeps the inks near a pixel in one 64-bit set.
 
 @dataclass(frozen=True)
 class Mapper:
-    """Gives each pixel to a swatch, by its nearest center or by tracing, and removes specks.
+    """Gives each pixel to a swatch, by its nearest center, tracing or a network, and removes specks.
 
     A palette that asks for an adjustment gets one worked out from the picture. To label a tile of
     a larger image, pass that image's as `adjustment`.
@@ -40,7 +41,8 @@ class Mapper:
     def may_trace(self) -> bool:
         palette = self.palette
         wants_dots = self.dithers and is_given(palette) and palette.kind != "artwork"
-        return palette.kind != "photo" and palette.max_distance is None and not wants_dots
+        is_by_color = palette.kind == "photo" or palette.max_distance is not None or wants_dots
+        return not (is_by_color or palette.has_context)
 
     @property
     def dithers(self) -> bool:
@@ -56,6 +58,10 @@ class Mapper:
     def key(self) -> Hashable:
         """All that the labels depend on before specks are removed. Names are no part of it."""
         palette, swatches = self.palette, self.palette.swatches
+        if palette.has_context:
+            sizes = palette.taught_size, palette.taught_downsample, palette.pixel_size, palette.unit
+            outputs = tuple(swatch.outputs for swatch in swatches)
+            return palette.network, outputs, sizes, palette.kind == "artwork"
         return (
             tuple(swatch.centers for swatch in swatches),
             palette.space,
@@ -115,7 +121,11 @@ class Mapper:
             )
             labeling = Mapper(adjustment.palette)._classify(adjusted, None)
             return replace(labeling, seconds=perf_counter() - started)
-        if color_labels is None and self.is_direct:
+        if self.palette.has_context:
+            report("Mapping pixels")
+            labels = Scorer.of(self.palette, analysis).labels(picture, whole(picture))
+            classified, is_traced = None, False
+        elif color_labels is None and self.is_direct:
             report("Mapping pixels")
             (labels, classified), is_traced = label_pixels(picture, self.palette), False
         else:

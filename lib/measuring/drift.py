@@ -2,6 +2,7 @@
 
 Light that differs from the taught images' does harm only if it changes the labels. So the image's
 colors are labeled a second time, as they would be in the taught light, and the two are compared.
+Classes that see context cannot be labeled from colors, so for them no change of light is excused.
 """
 
 import numpy as np
@@ -39,7 +40,8 @@ def with_drift(rows: list[Row], palette: Palette, sample: ColorCounts | None) ->
 
 def _cause(sample: ColorCounts, palette: Palette, spread: float) -> str:
     (colors, weights), tones = summary(sample), tones_of(sample)
-    adjustment, reach = Adjustment.of(palette, sample), Reach.of(palette, tones)
+    adjustment = Adjustment.of(palette, sample)
+    reach = None if palette.has_context else Reach.of(palette, tones)
     adjusted, shares = through(adjustment.curves, colors), weights / weights.sum()
     relit = through(reach.relighting(tones), colors) if reach else colors
 

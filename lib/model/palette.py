@@ -12,8 +12,10 @@ from lib.color.spaces import PERCEPTUAL, SPACES
 from lib.color.srgb import to_hex
 from lib.model.arguments import Scale, check_option, check_range, check_scale, check_whole
 from lib.model.dithers import DITHERS
+from lib.model.network import Network
 from lib.model.notebook import swatches_html
 from lib.model.notes import Note
+from lib.model.pixel_size import PixelSize
 from lib.model.press import Press
 from lib.model.projection import Projection
 
@@ -75,7 +77,8 @@ class Swatch:
     `lab` is a spot color's own definition (D50), which may lie outside sRGB. It is kept for as
     long as `color` is its rendering. A class that `is_background` has no objects and no tint.
     `tint` is the number of its color in overlays, where that is not its own number. The swatch
-    that `is_paper` is not printed, whatever color it or the others are given.
+    that `is_paper` is not printed, whatever color it or the others are given. In a palette that has
+    a network, it takes the pixels where one of its `outputs` scores highest.
     """
 
     color: Color
@@ -86,6 +89,7 @@ class Swatch:
     is_background: bool = False
     tint: int | None = None
     is_paper: bool = False
+    outputs: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         color = as_color(self.color)
@@ -101,6 +105,7 @@ class Swatch:
         name = "" if name.lower() == to_hex(color) else name
         if self.tint is not None and self.tint not in range(1, MAX_COLORS + 1):
             raise PaletteError(f"A tint is a number from 1 to {MAX_COLORS}.")
+        vars(self).update(outputs=tuple(self.outputs))
         lab = None if self.lab is None else _as_lab(self.lab)
         if lab and as_color(from_lab(lab)) != color:
             lab = None
@@ -146,6 +151,8 @@ class Palette:
     projection : the bands that were chosen, and how more than three became three values
     reach : the least and the most that the taught images needed of the adjustment
     press : the print's width, and how its films are made
+    network : if the classes see texture and context, what scores each pixel in place of the centers
+    taught_size, taught_downsample : the `pixel_size` and `downsample` of the network's images
 
     Examples
     --------
@@ -171,6 +178,9 @@ class Palette:
     projection: Projection | None = None
     reach: tuple[float, ...] = ()
     press: Press = field(default_factory=Press)
+    network: Network | None = field(default=None, repr=False)
+    taught_size: PixelSize | None = None
+    taught_downsample: float = 1.0
 
     def __post_init__(self) -> None:
         vars(self).update(swatches=tuple(self.swatches))
@@ -184,6 +194,7 @@ class Palette:
             raise PaletteError("Only one color can be the paper.")
         try:
             self._check_settings()
+            self._check_network()
         except ValueError as error:
             raise PaletteError(str(error)) from None
 
@@ -212,6 +223,30 @@ class Palette:
         fields["reach"] = tuple(check_range("The reach", end, -1e6, 1e6) for end in self.reach)
         fields["gamut"] = tuple(map(as_color, self.gamut))
 
+    def _check_network(self) -> None:
+        level = check_range("The taught downsample", self.taught_downsample, 1e-6, 1e6)
+        vars(self).update(taught_downsample=level)
+        if self.network is None:
+            return
+        owned = [output for swatch in self.swatches for output in swatch.outputs]
+        is_known = all(type(k) is int and 0 <= k < self.network.outputs for k in owned)
+        if not (is_known and len(set(owned)) == len(owned) and all(s.outputs for s in self.swatches)):
+            raise ValueError("Each class must have outputs of the network that no other has.")
+        if self.max_distance is not None:
+            self.check_by_color("have a distance limit")
+        if self.dither != "none":
+            self.check_by_color("be dithered")
+        if self.adjustment != "none":
+            self.check_by_color("have an adjustment")
+
+    def check_by_color(self, action: str) -> None:
+        """Refuse what makes sense only where a pixel's color decides its class."""
+        if self.network is not None:
+            raise PaletteError(
+                f"These classes go by texture and context as well as color, so they cannot "
+                f"{action}. Learn them again with more marks, or by color alone."
+            )
+
     @classmethod
     def of(cls, colors: "PaletteLike") -> "Palette":
         """From hex codes or RGB triples. A palette is returned as it is."""
@@ -238,6 +273,26 @@ class Palette:
     @property
     def paper(self) -> int | None:
         return next((k for k, swatch in enumerate(self.swatches) if swatch.is_paper), None)
+
+    @property
+    def has_context(self) -> bool:
+        """Whether the classes see texture and context, and not color alone."""
+        return self.network is not None
+
+    def with_network(
+        self, network: Network, pixel_size: PixelSize | None = None, downsample: float = 1.0
+    ) -> "Palette":
+        """With output k as swatch k. The size and the downsample are the taught pictures'."""
+        if network.outputs != len(self):
+            raise PaletteError(f"There are {network.outputs} outputs for {len(self)} classes.")
+        return replace(
+            self,
+            swatches=tuple(replace(old, outputs=(k,)) for k, old in enumerate(self.swatches)),
+            adjustment="none",  # The network has its own way with light.
+            network=network,
+            taught_size=pixel_size,
+            taught_downsample=downsample,
+        )
 
     def centers(self) -> tuple[np.ndarray, np.ndarray]:
         """Every (C, 3) center, and the swatch that owns each."""
@@ -297,11 +352,13 @@ class Palette:
 
     def add(self, color: str | Color, name: str = "") -> "Palette":
         """A new, locked swatch at the end."""
+        self.check_by_color("be given a new color")
         swatch = Swatch(as_color(color), name, locked=True)
         return replace(self, swatches=(*self._without_center(swatch.centers[0]), swatch))
 
     def pin(self, color: str | Color) -> "Palette":
         """Put this exact color, locked, in place of the nearest swatch that is not locked."""
+        self.check_by_color("be given a new color")
         color = as_color(color)
         if any(swatch.locked and swatch.color == color for swatch in self.swatches):
             return self
@@ -314,6 +371,7 @@ class Palette:
 
     def teach(self, index: int, color: str | Color) -> "Palette":
         """Make pixels like `color` belong to a swatch, beside those that it has. It is locked."""
+        self.check_by_color("be taught a color")
         center = Swatch(as_color(color)).centers[0]
         centers = tuple(dict.fromkeys((*self.swatches[self._place(index)].centers, center)))
         freed = replace(self, swatches=self._without_center(center))
@@ -325,8 +383,15 @@ class Palette:
         kept, gone = self.swatches[index], self.swatches[other]
         if index == other:
             raise PaletteError("A color cannot be merged with itself.")
-        merged = self._with(index, centers=kept.centers + gone.centers, name=kept.name or gone.name)
-        return merged.delete(other)
+        swatches = list(self.swatches)
+        swatches[index] = replace(
+            kept,
+            centers=kept.centers + gone.centers,
+            outputs=kept.outputs + gone.outputs,
+            name=kept.name or gone.name,
+        )
+        del swatches[other]
+        return replace(self, swatches=tuple(swatches))
 
     def delete(self, index: int) -> "Palette":
         swatches = list(self.swatches)

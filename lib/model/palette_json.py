@@ -8,7 +8,9 @@ from typing import Any
 
 from lib.color.notation import munsell_notation
 from lib.model.arguments import check_scale
+from lib.model.network import Network
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
+from lib.model.pixel_size import PixelSize
 from lib.model.press import Press
 from lib.model.projection import Projection
 
@@ -49,9 +51,17 @@ def to_record(palette: Palette, notations: Sequence[str] = ()) -> dict[str, Any]
         | ({"background": True} if swatch.is_background else {})
         | ({"paper": True} if swatch.is_paper else {})
         | ({"tint": swatch.tint} if swatch.tint else {})
+        | ({"outputs": swatch.outputs} if swatch.outputs else {})
         for swatch, notation in zip_longest(palette.swatches, notations)
     ]
-    return head | {"colors": colors}
+    head["colors"] = colors
+    if palette.network is not None:
+        head["context"] = {
+            "pixel_size": palette.taught_size and asdict(palette.taught_size),
+            "downsample": palette.taught_downsample,
+            "network": palette.network.to_record(),
+        }
+    return head
 
 
 def read(text: str) -> Palette:
@@ -82,9 +92,24 @@ def from_record(record: dict[str, Any]) -> Palette:
         raise PaletteError('"scale" must be two numbers, the lower first.') from error
     stated["projection"] = _projection(stated["projection"])
     stated["press"] = _press(_field(record, "print", dict, {}))
+    stated |= _context(_field(record, "context", dict, None))
     entries = enumerate(_field(record, "colors", list, []), 1)
     swatches = tuple(_swatch(number, entry) for number, entry in entries)
     return Palette(swatches, **{name: value for name, value in stated.items() if value is not None})
+
+
+def _context(entry: dict[str, Any] | None) -> dict[str, Any]:
+    if entry is None:
+        return {}
+    try:
+        size = _field(entry, "pixel_size", dict, None)
+        return {
+            "network": Network.from_record(_field(entry, "network", dict, {})),
+            "taught_size": PixelSize(size["width"], size["height"], str(size["unit"])) if size else None,
+            "taught_downsample": _field(entry, "downsample", _NUMBER, None),
+        }
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise PaletteError(f'"context" is damaged: {error}') from error
 
 
 def _press(entry: dict[str, Any]) -> Press:
@@ -120,6 +145,7 @@ def _swatch(number: int, entry: Any) -> Swatch:
             _field(entry, "background", bool, False),
             _field(entry, "tint", int, None),
             _field(entry, "paper", bool, False),
+            _field(entry, "outputs", list, ()),
         )
     except PaletteError as error:
         raise PaletteError(f"Color {number}: {error}") from error

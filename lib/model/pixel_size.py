@@ -32,10 +32,13 @@ class PixelSize:
     def area(self) -> float:
         return self.width * self.height
 
+    def converts_to(self, unit: str) -> bool:
+        return unit == self.unit or {unit, self.unit} <= _MICROMETERS.keys()
+
     def to(self, unit: str) -> "PixelSize":
         if unit == self.unit:
             return self
-        if not {unit, self.unit} <= _MICROMETERS.keys():
+        if not self.converts_to(unit):
             raise ValueError(
                 f"A pixel size in {self.unit} cannot be converted to {unit}. "
                 "Use nm, µm, mm, cm, m or km, or give the pixel size too."

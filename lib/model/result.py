@@ -165,6 +165,11 @@ class Result:
 
         Fuzzy methods give Ma eq. 15. The others give 1 for the nearest center and 0 for the rest.
         """
+        if self.model.has_context:
+            raise ValueError(
+                "These classes go by texture and context, so a color alone has no memberships. "
+                "Use probabilities(image, palette)."
+            )
         colors = np.asarray(rgb)
         if colors.shape[-1:] != (3,) or colors.dtype.kind not in "uif":
             raise ValueError(f"Expected colors of shape (..., 3), not {colors.shape}.")

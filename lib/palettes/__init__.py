@@ -49,6 +49,11 @@ _CENTERS_LOST = Note(
     "Only the JSON holds merged, taught or recolored classes. Other formats keep one color for "
     "each, and will sort the pixels differently.",
 )
+_CONTEXT_LOST = Note(
+    "context-lost",
+    "Only the JSON holds classes that see texture and context. Other formats keep one color for "
+    "each, and will sort the pixels by that alone.",
+)
 _PRINT_LOST = Note("print-lost", "Only the JSON holds the paper and the print's settings.")
 _LAB_LOST = Note("lab-lost", "Only the JSON and the ASE hold the Lab values of spot colors.")
 
@@ -190,7 +195,9 @@ def writer_for(extension: str) -> Callable[[Palette], bytes]:
 def losses(palette: Palette, extension: str) -> list[Note]:
     """What a file of this format cannot hold of the palette."""
     kind, found = WRITERS[extension.lower()], []
-    if not kind.holds_centers and not all(swatch.is_plain for swatch in palette.swatches):
+    if not kind.holds_centers and palette.has_context:
+        found.append(_CONTEXT_LOST)
+    elif not kind.holds_centers and not all(swatch.is_plain for swatch in palette.swatches):
         found.append(_CENTERS_LOST)
     if not kind.holds_lab and any(swatch.lab for swatch in palette.swatches):
         found.append(_LAB_LOST)
@@ -211,7 +218,7 @@ def save_palette(palette: PaletteLike, path: str | os.PathLike[str]) -> None:
     Warns
     -----
     UserWarning
-        If the format cannot hold merged, taught or recolored classes, or Lab values.
+        If the format cannot hold merged, taught or recolored classes, context, or Lab values.
 
     Examples
     --------

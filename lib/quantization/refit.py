@@ -27,6 +27,7 @@ def refit_palette(analysis: Analysis, palette: Palette) -> Palette:
 
     The others move from where they stand, with no search, so that a name keeps its meaning.
     """
+    palette.check_by_color("be refitted")
     artwork = Mapper(palette).artwork(analysis)
     fitted = (
         _to_inks(analysis, artwork, palette) if artwork else _to_means(analysis.counts, palette)

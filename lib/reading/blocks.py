@@ -42,6 +42,8 @@ class Source(Protocol):
 class Block:
     """A `window` of a source, with a `halo` of pixels around it as far as the image reaches.
 
+    The halo is widened above and to the left, so that it starts on a multiple of `alignment`.
+
     Examples
     --------
     >>> import numpy as np
@@ -53,6 +55,7 @@ class Block:
     source: Source
     window: Window
     halo: int = 0
+    alignment: int = 1
 
     @property
     def corner(self) -> tuple[int, int]:
@@ -61,7 +64,7 @@ class Block:
     @property
     def outer(self) -> Window:
         rows, columns = (
-            slice(max(part.start - self.halo, 0), min(part.stop + self.halo, length))
+            slice(max(part.start - self.halo, 0) // self.alignment * self.alignment, min(part.stop + self.halo, length))
             for part, length in zip(self.window, self.source.shape, strict=True)
         )
         return rows, columns
@@ -81,10 +84,10 @@ class Block:
 
 
 def map_blocks(
-    source: Source, step: Callable[[Block], Value], activity: str, halo: int = 0
+    source: Source, step: Callable[[Block], Value], activity: str, halo: int = 0, alignment: int = 1
 ) -> Iterator[Value]:
     """What `step` gives for each block, in reading order. It must be picklable."""
-    windows, task = product(*source.grid), partial(_on_block, source, step, halo)
+    windows, task = product(*source.grid), partial(_on_block, source, step, halo, alignment)
     if isinstance(source, Picture):
         report(activity)
         yield task(next(windows))
@@ -96,5 +99,5 @@ def map_blocks(
         yield value
 
 
-def _on_block(source: Source, step: Callable[[Block], Value], halo: int, window: Window) -> Value:
-    return step(Block(source, window, halo))
+def _on_block(source: Source, step: Callable[[Block], Value], halo: int, alignment: int, window: Window) -> Value:
+    return step(Block(source, window, halo, alignment))

@@ -34,6 +34,7 @@ from lib.runtime.threads import spans
 
 BLOCK_BYTES = 3 * 2**22
 _LEAST_ROWS = 256
+_LEAST_ROWS_WITH_HALO = 1024
 _MOST_PIECE_PIXELS = 50_000_000
 _CORNER = slice(0, 1), slice(0, 1)
 
@@ -80,6 +81,10 @@ class Slide:
     @property
     def scale(self) -> Scale | None:
         return self.stated.scale
+
+    def with_tall_blocks(self) -> "Slide":
+        """For a step with a wide halo, which would be most of a low block."""
+        return replace(self, grid=_grid(self.file.image(), _LEAST_ROWS_WITH_HALO))
 
     def read(self, window: Window) -> Picture:
         picture = _picture(self.file, self.asked, window, self.scale)
@@ -128,10 +133,10 @@ def open_slide(path: Path, scale: Scale | None = None, asked: Selection = WHOLE)
     return _with_least_alpha(slide) if may_be_clear else slide
 
 
-def _grid(image: Reader) -> tuple[list[slice], list[slice]]:
+def _grid(image: Reader, least_rows: int = _LEAST_ROWS) -> tuple[list[slice], list[slice]]:
     """Blocks of whole pieces. They are low, so that a strip of labels across the image is small."""
     (height, width), pixels = image.piece, BLOCK_BYTES // image.pixel_bytes
-    across = min(max(pixels // (max(height, _LEAST_ROWS) * width), 1) * width, image.shape[1])
+    across = min(max(pixels // (max(height, least_rows) * width), 1) * width, image.shape[1])
     down = max(pixels // (across * height), 1) * height
     return spans(image.shape[0], down), spans(image.shape[1], across)
 

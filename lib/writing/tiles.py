@@ -13,6 +13,8 @@ import imagecodecs
 import numpy as np
 import tifffile
 
+from lib.mapping.analysis import Analysis
+from lib.mapping.chances import probability_strips
 from lib.mapping.labeler import Labeler
 from lib.model.palette import MAX_COLORS, Palette
 from lib.model.record import FitRecord
@@ -31,6 +33,7 @@ def write_by_strips(
     image: Path | None,
     labels: Path | None,
     others: Iterable[tuple[Path, bytes]] = (),
+    probabilities: tuple[Path, Analysis] | None = None,
 ) -> tuple[np.ndarray, int]:
     """Write all the files or none. Returns each label's pixels, and the visible ones."""
     slide, record = labeler.source, FitRecord(palette.colors)
@@ -52,10 +55,26 @@ def write_by_strips(
                 writers[path].add(pixels)
         for writer in writers.values():
             writer.finish()
+        if probabilities:
+            with draft(probabilities[0]) as stream:
+                write_probabilities(stream, probabilities[1], palette)
         for path, content in others:
             with draft(path) as stream:
                 stream.write(content)
     return counts, visible
+
+
+def write_probabilities(stream: BinaryIO, analysis: Analysis, palette: Palette) -> None:
+    """A float32 band for each class, in the palette's order, at a map's position."""
+    stated, count = analysis.source.stated, len(palette)
+    options = {"dtype": np.float32, "photometric": "minisblack", "resolution": stated.dpi}
+    options["extratags"] = label_options(palette.colors, stated.georeference).get("extratags")
+    bands = (count,) if count > 1 else ()
+    layout = "contig" if bands else None
+    writer = _TileWriter(stream, analysis.source.shape + bands, planarconfig=layout, **options)
+    for strip in probability_strips(analysis, palette):
+        writer.add(strip if bands else strip[..., 0])
+    writer.finish()
 
 
 class _TileWriter:

@@ -1,0 +1,116 @@
+"""Applying a palette's network to a picture or a block, in tiles of bounded memory."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from lib.mapping.analysis import Analysis
+from lib.mapping.context import ALIGNMENT, HALO, Light, best, scores
+from lib.model.labels import relabel
+from lib.model.palette import Palette
+from lib.model.picture import ImageError, Picture, Window
+from lib.model.pixel_size import PixelSize
+from lib.reading.blocks import Block
+from lib.runtime.threads import parallel_map, spans
+
+_TILE_BYTES = 2**28
+_PYRAMID_BYTES = 100  # For each pixel, beside its scores
+_MOST_SIZE_RATIO = 1.15  # Scanners differ by about a tenth at one magnification.
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    """A palette that has a network, made ready for one image. It can be pickled."""
+
+    palette: Palette
+    light: Light
+
+    @classmethod
+    def of(cls, palette: Palette, analysis: Analysis) -> "Scorer":
+        assert palette.network is not None
+        check_pixel_size(palette, analysis.source.stated)
+        return cls(palette, Light.of(analysis.sample, palette.network))
+
+    def labels(self, picture: Picture, window: Window) -> np.ndarray:
+        """(h, w) uint8. The picture is the image, or a part of it that is aligned and has halos."""
+        return self._by_tiles(picture, window, self._labels)
+
+    def probabilities(self, picture: Picture, window: Window) -> np.ndarray:
+        """(h, w, K) float32. A merged class has the sum of its outputs'."""
+        return self._by_tiles(picture, window, self._probabilities)
+
+    def _labels(self, found: np.ndarray) -> np.ndarray:
+        outputs, owners = self._owned()
+        if len(outputs) < len(found):  # A deleted class's pixels go to the runner-up.
+            found = found[outputs]
+        labels = best(found)
+        return labels if owners == list(range(len(owners))) else relabel(labels, np.array(owners))
+
+    def _probabilities(self, found: np.ndarray) -> np.ndarray:
+        outputs, owners = self._owned()
+        found = found[outputs]
+        found -= found.max(axis=0)
+        shares = np.zeros((len(self.palette), *found.shape[1:]), np.float32)
+        for owner, plane in zip(owners, np.exp(found, out=found), strict=True):
+            shares[owner] += plane
+        shares /= shares.sum(axis=0)
+        return np.moveaxis(shares, 0, -1)
+
+    def _owned(self) -> tuple[list[int], list[int]]:
+        """The outputs that are left, in order, and the swatch that owns each."""
+        swatches = enumerate(self.palette.swatches)
+        pairs = sorted((output, k) for k, swatch in swatches for output in swatch.outputs)
+        return [output for output, _ in pairs], [owner for _, owner in pairs]
+
+    def _by_tiles(
+        self, picture: Picture, window: Window, finish: Callable[[np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        network = self.palette.network
+        assert network is not None
+
+        def tile(part: Window) -> np.ndarray:
+            block = Block(picture, part, HALO, ALIGNMENT)
+            return finish(scores(block.picture, network, self.light))[block.core]
+
+        side = math.isqrt(_TILE_BYTES // (_PYRAMID_BYTES + 4 * network.outputs))
+        rows, columns = (_even_parts(part, side) for part in window)
+        tiles = parallel_map(tile, list(product(rows, columns)))
+        if len(tiles) == 1:
+            return np.ascontiguousarray(tiles[0])
+        return np.vstack([np.hstack(tiles[row]) for row in spans(len(tiles), len(columns))])
+
+
+def whole(picture: Picture) -> Window:
+    return slice(0, picture.shape[0]), slice(0, picture.shape[1])
+
+
+def _even_parts(part: slice, most: int) -> list[slice]:
+    length = part.stop - part.start
+    runs = spans(length, math.ceil(length / math.ceil(length / most)))
+    return [slice(part.start + run.start, part.start + run.stop) for run in runs]
+
+
+def check_pixel_size(palette: Palette, stated: Picture) -> None:
+    """Texture has a size, so a network holds only at the magnification that it was taught at."""
+    taught, own, level = palette.taught_size, stated.pixel_size, palette.taught_downsample
+    if taught is None and palette.pixel_size:  # The user's, which is that of the full image.
+        taught = PixelSize(palette.pixel_size * level, palette.pixel_size * level, palette.unit)
+    if taught and own and own.converts_to(taught.unit):
+        own = own.to(taught.unit)
+        ratios = [own.width / taught.width, own.height / taught.height]
+        told = f"The image's pixels are {_spelled(own)}, and the taught ones {_spelled(taught)}."
+    else:
+        ratios = [stated.downsample / level]
+        told = f"At this level of the pyramid, a pixel is {ratios[0]:.3g} times the taught size."
+    if max(*ratios, 1 / min(ratios)) > _MOST_SIZE_RATIO:
+        raise ImageError(
+            f"{told} These classes see texture, which has a size. Resample the image to the "
+            "taught size, or learn the classes from images like this one, or by color alone."
+        )
+
+
+def _spelled(size: PixelSize) -> str:
+    return f"{size.width:.4g} × {size.height:.4g} {size.unit}"
