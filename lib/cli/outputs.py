@@ -151,7 +151,9 @@ def deliver_by_strips(options: argparse.Namespace, analysis: Analysis, fit: Fit)
     others = _palette_file(options, fit.palette).items()
     labeler = Labeler(analysis, fit.palette)
     chances = (options.probabilities, analysis) if options.probabilities else None
-    counts, visible = write_by_strips(labeler, fit.palette, options.output, options.labels, others, chances)
+    counts, visible = write_by_strips(
+        labeler, fit.palette, options.output, options.labels, others, chances
+    )
     tell_notes(options.image.name, notes := labeler.seen.notes)
     told = summary(labeler.source.shape, fit.palette, fit.record, counts, visible, notes)
     _print(options, fit.palette, told)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from lib.mapping.analysis import Analysis
 from lib.mapping.context import ALIGNMENT, HALO, Light, best, scores
 from lib.model.labels import relabel
+from lib.model.network import Network
 from lib.model.palette import Palette
 from lib.model.picture import ImageError, Picture, Window
 from lib.model.pixel_size import PixelSize
@@ -23,16 +24,30 @@ _MOST_SIZE_RATIO = 1.15  # Scanners differ by about a tenth at one magnification
 
 @dataclass(frozen=True, eq=False)
 class Scorer:
-    """A palette that has a network, made ready for one image. It can be pickled."""
+    """A palette's network, made ready for one image. It can be pickled.
 
-    palette: Palette
+    Attributes
+    ----------
+    network : without the outputs of deleted classes, whose pixels go to the runner-up
+    owners : the swatch that owns each of its outputs
+    """
+
+    network: Network
+    owners: tuple[int, ...]
     light: Light
 
     @classmethod
     def of(cls, palette: Palette, analysis: Analysis) -> "Scorer":
-        assert palette.network is not None
+        network, swatches = palette.network, enumerate(palette.swatches)
+        assert network is not None
         check_pixel_size(palette, analysis.source.stated)
-        return cls(palette, Light.of(analysis.sample, palette.network))
+        pairs = sorted((output, k) for k, swatch in swatches for output in swatch.outputs)
+        outputs, owners = zip(*pairs, strict=True)
+        if len(outputs) < network.outputs:
+            second = tuple(tuple(row[k] for k in outputs) for row in network.second)
+            bias = tuple(network.second_bias[k] for k in outputs)
+            network = replace(network, second=second, second_bias=bias)
+        return cls(network, owners, Light.of(analysis.sample, network))
 
     def labels(self, picture: Picture, window: Window) -> np.ndarray:
         """(h, w) uint8. The picture is the image, or a part of it that is aligned and has halos."""
@@ -42,40 +57,28 @@ class Scorer:
         """(h, w, K) float32. A merged class has the sum of its outputs'."""
         return self._by_tiles(picture, window, self._probabilities)
 
-    def _labels(self, found: np.ndarray) -> np.ndarray:
-        outputs, owners = self._owned()
-        if len(outputs) < len(found):  # A deleted class's pixels go to the runner-up.
-            found = found[outputs]
-        labels = best(found)
-        return labels if owners == list(range(len(owners))) else relabel(labels, np.array(owners))
+    def _labels(self, tile: Picture) -> np.ndarray:
+        outputs = best(tile, self.network, self.light)
+        is_merged = self.owners != tuple(range(len(self.owners)))
+        return relabel(outputs, np.array(self.owners)) if is_merged else outputs
 
-    def _probabilities(self, found: np.ndarray) -> np.ndarray:
-        outputs, owners = self._owned()
-        found = found[outputs]
+    def _probabilities(self, tile: Picture) -> np.ndarray:
+        found = scores(tile, self.network, self.light)
         found -= found.max(axis=0)
-        shares = np.zeros((len(self.palette), *found.shape[1:]), np.float32)
-        for owner, plane in zip(owners, np.exp(found, out=found), strict=True):
+        shares = np.zeros((max(self.owners) + 1, *tile.shape), np.float32)
+        for owner, plane in zip(self.owners, np.exp(found, out=found), strict=True):
             shares[owner] += plane
         shares /= shares.sum(axis=0)
         return np.moveaxis(shares, 0, -1)
 
-    def _owned(self) -> tuple[list[int], list[int]]:
-        """The outputs that are left, in order, and the swatch that owns each."""
-        swatches = enumerate(self.palette.swatches)
-        pairs = sorted((output, k) for k, swatch in swatches for output in swatch.outputs)
-        return [output for output, _ in pairs], [owner for _, owner in pairs]
-
     def _by_tiles(
-        self, picture: Picture, window: Window, finish: Callable[[np.ndarray], np.ndarray]
+        self, picture: Picture, window: Window, step: Callable[[Picture], np.ndarray]
     ) -> np.ndarray:
-        network = self.palette.network
-        assert network is not None
-
         def tile(part: Window) -> np.ndarray:
             block = Block(picture, part, HALO, ALIGNMENT)
-            return finish(scores(block.picture, network, self.light))[block.core]
+            return step(block.picture)[block.core]
 
-        side = math.isqrt(_TILE_BYTES // (_PYRAMID_BYTES + 4 * network.outputs))
+        side = math.isqrt(_TILE_BYTES // (_PYRAMID_BYTES + 4 * len(self.owners)))
         rows, columns = (_even_parts(part, side) for part in window)
         tiles = parallel_map(tile, list(product(rows, columns)))
         if len(tiles) == 1:

@@ -230,7 +230,9 @@ class Palette:
             return
         owned = [output for swatch in self.swatches for output in swatch.outputs]
         is_known = all(type(k) is int and 0 <= k < self.network.outputs for k in owned)
-        if not (is_known and len(set(owned)) == len(owned) and all(s.outputs for s in self.swatches)):
+        if not (
+            is_known and len(set(owned)) == len(owned) and all(s.outputs for s in self.swatches)
+        ):
             raise ValueError("Each class must have outputs of the network that no other has.")
         if self.max_distance is not None:
             self.check_by_color("have a distance limit")

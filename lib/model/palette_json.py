@@ -105,7 +105,9 @@ def _context(entry: dict[str, Any] | None) -> dict[str, Any]:
         size = _field(entry, "pixel_size", dict, None)
         return {
             "network": Network.from_record(_field(entry, "network", dict, {})),
-            "taught_size": PixelSize(size["width"], size["height"], str(size["unit"])) if size else None,
+            "taught_size": PixelSize(size["width"], size["height"], str(size["unit"]))
+            if size
+            else None,
             "taught_downsample": _field(entry, "downsample", _NUMBER, None),
         }
     except (KeyError, TypeError, ValueError, OverflowError) as error:

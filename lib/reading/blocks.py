@@ -64,7 +64,10 @@ class Block:
     @property
     def outer(self) -> Window:
         rows, columns = (
-            slice(max(part.start - self.halo, 0) // self.alignment * self.alignment, min(part.stop + self.halo, length))
+            slice(
+                max(part.start - self.halo, 0) // self.alignment * self.alignment,
+                min(part.stop + self.halo, length),
+            )
             for part, length in zip(self.window, self.source.shape, strict=True)
         )
         return rows, columns
@@ -99,5 +102,7 @@ def map_blocks(
         yield value
 
 
-def _on_block(source: Source, step: Callable[[Block], Value], halo: int, alignment: int, window: Window) -> Value:
+def _on_block(
+    source: Source, step: Callable[[Block], Value], halo: int, alignment: int, window: Window
+) -> Value:
     return step(Block(source, window, halo, alignment))

@@ -19,6 +19,7 @@ from lib.mapping.labeler import Labeler
 from lib.model.palette import MAX_COLORS, Palette
 from lib.model.record import FitRecord
 from lib.model.result import Result
+from lib.reading.geotiff import geo_tags
 from lib.reading.slide import Slide
 from lib.runtime.threads import parallel_map, spans
 from lib.writing.atomic import drafting
@@ -68,7 +69,7 @@ def write_probabilities(stream: BinaryIO, analysis: Analysis, palette: Palette) 
     """A float32 band for each class, in the palette's order, at a map's position."""
     stated, count = analysis.source.stated, len(palette)
     options = {"dtype": np.float32, "photometric": "minisblack", "resolution": stated.dpi}
-    options["extratags"] = label_options(palette.colors, stated.georeference).get("extratags")
+    options["extratags"] = geo_tags(stated.georeference)
     bands = (count,) if count > 1 else ()
     layout = "contig" if bands else None
     writer = _TileWriter(stream, analysis.source.shape + bands, planarconfig=layout, **options)
