@@ -28,7 +28,7 @@ _MOST_INKS = 60  # Tracing keeps the inks near a pixel in one 64-bit set.
 
 @dataclass(frozen=True)
 class Mapper:
-    """Gives each pixel to a swatch, by its nearest center, tracing or a network, and removes specks.
+    """Gives each pixel to a swatch, by nearest center, tracing or network, and removes specks.
 
     A palette that asks for an adjustment gets one worked out from the picture. To label a tile of
     a larger image, pass that image's as `adjustment`.

@@ -67,6 +67,7 @@ def explain_pixel(picture: Picture, result: Result, place: Place) -> PixelAnswer
     """None for a pixel that is too faint to be in any area."""
     if (color := color_at(picture, place)) is None:
         return None
+    result.model.check_by_color("be explained by the nearest centers")
     adjustment = Mapper(result.model).adjustment_for(Analysis(picture))
     color, (rgb, owners) = adjustment.color(color), adjustment.palette.centers()
     point, centers = result.space.from_rgb(np.array([color], np.uint8)), result.space.from_rgb(rgb)
