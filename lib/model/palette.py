@@ -226,9 +226,11 @@ class Palette:
     def _check_network(self) -> None:
         level = check_range("The taught downsample", self.taught_downsample, 1e-6, 1e6)
         vars(self).update(taught_downsample=level)
-        if self.network is None:
-            return
         owned = [output for swatch in self.swatches for output in swatch.outputs]
+        if self.network is None:
+            if owned:
+                raise ValueError("The classes have outputs, but there is no network.")
+            return
         is_known = all(type(k) is int and 0 <= k < self.network.outputs for k in owned)
         if not (
             is_known and len(set(owned)) == len(owned) and all(s.outputs for s in self.swatches)
