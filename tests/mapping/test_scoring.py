@@ -15,33 +15,19 @@ from lib import ImageError, Palette, PaletteError, Picture, apply_palette, proba
 from lib.mapping import scoring
 from lib.mapping.analysis import Analysis
 from lib.mapping.chances import unsure
-from lib.mapping.context import Light, scores
 from lib.mapping.labeler import Labeler
 from lib.measuring.drift import FAR_COLORS
 from lib.model import palette_json
-from lib.model.network import FEATURES, Network
 from lib.model.pixel_size import PixelSize
 from lib.reading import slide, sources
 from lib.teaching.pixel import explain_pixel
-from tests.support.helpers import photo, run
-
-IMAGE = np.ascontiguousarray(photo(step=1)[:437, :491])
-LIMITS = [[0, 100, -50, -50, 20], [100, 255, 50, 50, 255]]
-
-
-def scores_of(network, image=IMAGE):
-    picture = Picture(image)
-    return scores(picture, network, Light.of(Analysis(picture).sample, network))
+from tests.support.helpers import run
+from tests.support.networks import IMAGE, random_classes, scores_of
 
 
 @pytest.fixture(scope="module")
 def palette():
-    """Random weights on every level, with biases that give each class a part of the image."""
-    draw = np.random.default_rng(0).normal
-    first, second = draw(size=(8, FEATURES)) / 200, draw(size=(8, 3))
-    network = Network(first, np.zeros(8), [0, 1] * 4, second, np.zeros(3), LIMITS)
-    network = replace(network, second_bias=-np.median(scores_of(network), axis=(1, 2)))
-    return Palette(Palette.of(["#200", "#888", "#eef"]).swatches, "rgb").with_network(network)
+    return random_classes()
 
 
 @pytest.fixture
@@ -180,3 +166,13 @@ def test_other_light_is_flagged_and_the_taught_light_is_not(palette):
     taught = replace(palette, gamut=tuple(lib.segment(dim, 8).palette), spread=15)
     assert lib.measure(dim, taught)[0]["flag"] == ""
     assert lib.measure(IMAGE, taught)[0]["flag"] == FAR_COLORS
+
+
+def test_a_deep_scene_of_many_bands_has_the_labels_of_the_whole(palette, by_blocks):
+    bands = np.dstack([IMAGE, IMAGE[::-1, :, :2]]).astype(np.uint16) * 13
+    tifffile.imwrite("a.tif", bands, tile=(16, 16), photometric="minisblack", planarconfig="contig")
+    picture = lib.load_image("a.tif")
+    palette = replace(palette, scale=picture.scale, projection=picture.projection)
+    lib.save_palette(palette, "p.json")
+    assert run("segment a.tif --palette p.json --labels l.tif") == 0
+    assert np.array_equal(tifffile.imread("l.tif"), apply_palette(picture, palette).labels + 1)

@@ -12,12 +12,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 import rasterio
+import tifffile
 from distributed import Client, LocalCluster
 from PIL import Image
 
+from lib import apply_palette, probabilities, save_palette
+from lib.reading import slide, sources
 from lib.runtime import cluster as connection
 from lib.runtime.scheduling import schedule_blocks, using_cluster
 from tests.support.helpers import run
+from tests.support.networks import IMAGE, random_classes
 
 pytestmark = pytest.mark.slow
 MEASURE = "measure images --palette classes.txt"
@@ -117,3 +121,14 @@ def test_a_missing_extra_is_named(cluster, images, capsys, monkeypatch):
         patch.setitem(sys.modules, "distributed", None)
         assert run(f"{MEASURE} --scheduler {cluster.scheduler_address}") == 1
     assert ".[cluster]" in capsys.readouterr().err
+
+
+def test_classes_that_see_context_are_the_same_on_a_cluster(cluster, images, monkeypatch):
+    monkeypatch.setattr(slide, "BLOCK_BYTES", 3 * 2**17)
+    monkeypatch.setattr(sources, "BYTES_AT_ONCE", 100)
+    tifffile.imwrite("a.tif", IMAGE, tile=(64, 64))
+    save_palette(palette := random_classes(), "p.json")
+    asked = "segment a.tif --palette p.json --labels l.tif --probabilities c.tif"
+    assert run(f"{asked} --scheduler {cluster.scheduler_address}") == 0
+    assert np.array_equal(tifffile.imread("l.tif"), apply_palette(IMAGE, palette).labels + 1)
+    assert np.allclose(tifffile.imread("c.tif"), probabilities(IMAGE, palette), atol=1e-5)
