@@ -7,17 +7,21 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from lib.cli.common import add_reading_arguments, check_outputs, naming, selection, tell_notes
 from lib.cli.console import print_json, print_line, print_table, tell
 from lib.cli.inputs import read_in_series
-from lib.learning.classes import ADJUSTMENT_CHOICES, Learned, learn
+from lib.learning.classes import ADJUSTMENT_CHOICES, CONTEXT_CHOICES, Learned, learn
 from lib.learning.examples import Example
 from lib.learning.mark_codes import listed
 from lib.learning.marks import Marks
+from lib.model.arguments import Scale
 from lib.model.palette import DEFAULT_UNIT
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, Picture
 from lib.palettes import save_palette
 from lib.projects.archive import read_project
+from lib.reading.bands import Selection
 from lib.reading.series import on_one_scale
 
 
@@ -30,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         help="each image, then its marks: a number or a color for each class, and 0 for unmarked; "
-        "or one project that the app saved",
+        "or GeoJSON from QuPath or QGIS; or one project that the app saved",
     )
     add("--save-palette", type=Path, metavar="JSON", required=True, help="the file to write")
     add("--names", metavar="A,B", help="of the classes, in order, with commas between them")
@@ -40,6 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--adjustment",
         choices=ADJUSTMENT_CHOICES,
         help="for each image's light or stain (default: the best on left-out images)",
+    )
+    add(
+        "--context",
+        choices=CONTEXT_CHOICES,
+        help="whether classes see the texture around a pixel (default: if that does better)",
     )
     add("--despeckle", type=int, metavar="PIXELS", help="the speck size (default: from the marks)")
     add("--pixel-size", type=float, metavar="SIZE", help="the side of a pixel, for physical areas")
@@ -62,7 +71,10 @@ def _learn_pairs(options: argparse.Namespace) -> None:
     marks = Marks(options.files[1::2], options.background, options.classes)
     names = marks.class_names(options.names.split(",") if options.names else None)
     adjustment = options.adjustment or "auto"
-    learned = learn(_examples(options, marks), names, adjustment, options.despeckle)
+    if marks.drawn:
+        adjustment = marks.drawn.adjustment_for(options.files[::2], adjustment)
+    context = options.context or "auto"
+    learned = learn(_examples(options, marks), names, adjustment, options.despeckle, context)
     unit = DEFAULT_UNIT if options.unit is None else options.unit
     palette = replace(learned.palette, pixel_size=options.pixel_size, unit=unit)
     palette = palette.set_background(0) if options.background else palette
@@ -74,7 +86,7 @@ def _learn_project(options: argparse.Namespace) -> None:
     for name in "names", "background", "classes", "bands", "plane":
         if getattr(options, name):
             raise ValueError(f"--{name} does not go with a project, which says that itself.")
-    names = "adjustment", "scale", "despeckle", "pixel_size", "unit"
+    names = "adjustment", "context", "scale", "despeckle", "pixel_size", "unit"
     asked = {name: value for name in names if (value := getattr(options, name)) is not None}
     with naming(options.files[0]):
         project = read_project(options.files[0])
@@ -110,6 +122,7 @@ def _finish(
             choices
             | {
                 "left_out": learned.left_out,
+                "is_upper_bound": learned.is_upper_bound,
                 "trials": learned.trials,
                 "classes": rows,
                 "ignored": ignored,
@@ -123,21 +136,34 @@ def _finish(
         print_line(f"In no class: {ignored['mark']} ({ignored['pixels']} pixels)")
     print_line(f"Dice is the accuracy on left-out {learned.left_out}, from 0 to 1.")
     print_line("The area error is on the same marks, without its sign.")
+    if learned.is_upper_bound:
+        print_line(
+            "Dice is an upper bound, and the area error a lower one: these marks avoid the edges "
+            "of the classes, where most errors are."
+        )
     trials = ", ".join(f"{name} {dice:.3f}" for name, dice in learned.trials.items())
     print_line(f"Adjustment: {palette.adjustment}" + (f" (mean Dice: {trials})" if trials else ""))
     print_line(f"Speck size: {palette.despeckle} pixels")
 
 
 def _examples(options: argparse.Namespace, marks: Marks) -> Iterator[Example]:
-    images = options.files[::2]
-    read = partial(read_in_series, asked=selection(options))
-    pictures = on_one_scale(images, read, options.scale and tuple(options.scale))
-    for index, (path, picture) in enumerate(zip(images, pictures, strict=True)):
-        if isinstance(picture, Exception):
-            raise ImageError(f"{path}: {picture}")
+    images, asked, scale = options.files[::2], selection(options), options.scale
+    read = marks.drawn.beside if marks.drawn else partial(_beside_masks, marks)
+    for path, (picture, own) in zip(
+        images, read(images, asked, scale and tuple(scale)), strict=True
+    ):
         tell_notes(path.name, picture.notes)
-        own = marks.of(index, picture.georeference)
         try:
             yield Example.of(picture, own)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
+
+
+def _beside_masks(
+    marks: Marks, images: list[Path], asked: Selection, scale: Scale | None
+) -> Iterator[tuple[Picture, np.ndarray]]:
+    pictures = on_one_scale(images, partial(read_in_series, asked=asked), scale)
+    for index, (path, picture) in enumerate(zip(images, pictures, strict=True)):
+        if isinstance(picture, Exception):
+            raise ImageError(f"{path}: {picture}")
+        yield picture, marks.of(index, picture.georeference)

@@ -24,12 +24,6 @@ class Legend:
 
     @classmethod
     def of(cls, legend: LegendLike) -> "Legend":
-        if isinstance(legend, str):
-            pairs = [item.partition("=")[::2] for item in legend.split(",")]
-        elif isinstance(legend, Mapping) and all(isinstance(n, str) for n in legend.values()):
-            pairs = [(str(mark), name) for mark, name in legend.items()]
-        else:
-            raise ValueError('A legend is a text or a dict, such as {0: "ignore", 255: "cell"}.')
         names, entries, rest = list[str](), list[tuple[range, int]](), None
 
         def number(name: str) -> int:
@@ -42,7 +36,7 @@ class Legend:
             names.append(name)
             return len(names)
 
-        for mark, name in ((mark.strip(), name.strip()) for mark, name in pairs):
+        for mark, name in pairs_of(legend):
             if mark == "*" and rest is None:
                 rest = number(name)
                 continue
@@ -55,6 +49,17 @@ class Legend:
 
     def class_of(self, code: int) -> int | None:
         return next((number for codes, number in self.entries if code in codes), None)
+
+
+def pairs_of(legend: LegendLike) -> list[tuple[str, str]]:
+    """Each mark and the name of its class."""
+    if isinstance(legend, str):
+        pairs = [item.partition("=")[::2] for item in legend.split(",")]
+    elif isinstance(legend, Mapping) and all(isinstance(n, str) for n in legend.values()):
+        pairs = [(str(mark), name) for mark, name in legend.items()]
+    else:
+        raise ValueError('A legend is a text or a dict, such as {0: "ignore", 255: "cell"}.')
+    return [(mark.strip(), name.strip()) for mark, name in pairs]
 
 
 def _codes(mark: str) -> range:

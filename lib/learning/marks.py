@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+from lib.learning.drawn_marks import DrawnMarks
 from lib.learning.legend import Legend, LegendLike
 from lib.learning.mark_codes import (
     BLACK,
@@ -29,6 +30,7 @@ from lib.learning.mark_shapes import numbers_objects, pixel_counts, strays
 from lib.model.georeference import Georeference
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError
+from lib.reading.geojson import is_geojson, read_shapes
 from lib.reading.stored import Stored, read_stored
 
 MarksLike = ArrayLike | Image.Image | bytes | str | os.PathLike[str]
@@ -70,6 +72,7 @@ class Marks:
     ----------
     titles, names, pixels : each class's marks, its name in the legend, and its count in all files
     ignored : the pixels of each code that is in no class
+    drawn : the marks, if they are GeoJSON, which can be read only beside their images
     """
 
     def __init__(
@@ -79,6 +82,11 @@ class Marks:
         legend: LegendLike | None = None,
     ) -> None:
         self._sources = list(sources)
+        self.drawn = _drawn(self._sources, background, legend)
+        if drawn := self.drawn:
+            self.titles, self.names, self.pixels = drawn.titles, drawn.names, drawn.pixels
+            self.ignored = Counter[int]()
+            return
         given = None if legend is None else Legend.of(legend)
         self._by_color, surveys = _surveyed(self._sources, given)
         if given is None:
@@ -106,6 +114,8 @@ class Marks:
     def read(self, source: MarksLike, scene: Georeference | None = None) -> np.ndarray:
         """The marks of one of the sources. If they are on a map, they must lie at `scene`."""
         with _named(source):
+            if self.drawn:
+                raise ImageError("Here the marks must be a PNG or a TIFF, and not GeoJSON.")
             stored = _stored(source)
             codes = codes_of(stored, self._by_color)
             if scene and stored.georeference and not stored.georeference.lies_with(scene):
@@ -125,6 +135,19 @@ class Marks:
                 f"{'; '.join(self.titles)}."
             )
         return self.names if names is None else names
+
+
+def _drawn(
+    sources: list[MarksLike], background: bool, legend: LegendLike | None
+) -> DrawnMarks | None:
+    files = []
+    for source in sources:
+        if isinstance(source, bytes | str | os.PathLike) and is_geojson(source):
+            with _named(source):
+                files.append(read_shapes(source))
+    if 0 < len(files) < len(sources):
+        raise ImageError("Give the marks of all images as GeoJSON, or else all as masks.")
+    return DrawnMarks(files, background, legend) if files else None
 
 
 def _stored(source: MarksLike) -> Stored:

@@ -25,6 +25,8 @@ class References:
         names: Sequence[str] = (),
     ) -> None:
         self._masks, self._marks = dict(masks), Marks(masks.values(), background, legend)
+        if self._marks.drawn:
+            raise ValueError("A reference must be a PNG or a TIFF, and not GeoJSON.")
         own, titles = self._marks.names, self._marks.titles
         numbers = [names.index(name) + 1 if name and name in names else 0 for name in own]
         if background and own and not own[0] and 1 not in numbers:
