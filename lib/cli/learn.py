@@ -120,6 +120,7 @@ def _finish(
         choices = {"adjustment": palette.adjustment, "despeckle": palette.despeckle}
         print_json(
             choices
+            | {"context": palette.has_context}
             | {
                 "left_out": learned.left_out,
                 "is_upper_bound": learned.is_upper_bound,
@@ -141,6 +142,7 @@ def _finish(
             "Dice is an upper bound, and the area error a lower one: these marks avoid the edges "
             "of the classes, where most errors are."
         )
+    print_line(f"Kind: color {'with context' if palette.has_context else 'alone'}")
     trials = ", ".join(f"{name} {dice:.3f}" for name, dice in learned.trials.items())
     print_line(f"Adjustment: {palette.adjustment}" + (f" (mean Dice: {trials})" if trials else ""))
     print_line(f"Speck size: {palette.despeckle} pixels")

@@ -23,7 +23,9 @@ _NO_CLASS = "", "Region*"  # QuPath's users draw these around the part that they
 class DrawnMarks:
     """`titles` and `names` are as for `Marks`. `pixels` are counted as the images are read."""
 
-    def __init__(self, files: Sequence[Shapes], background: bool, legend: LegendLike | None):
+    def __init__(
+        self, files: Sequence[Shapes], background: bool, legend: LegendLike | None
+    ) -> None:
         self._files, self._ground = files, int(background)
         found = {name for shapes in files for name in shapes.class_names}
         meanings = _meanings(sorted(found.difference(_NO_CLASS) or found, key=_order), legend)
@@ -75,7 +77,7 @@ class DrawnMarks:
 
     @staticmethod
     def adjustment_for(images: Sequence[ImageOrPath], asked: str) -> str:
-        """An adjustment goes by a whole image's colors, which a slide's marked tiles do not show."""
+        """An adjustment goes by a whole image's colors, which marked tiles do not show."""
         if not any(_is_path(image) and has_blocks(Path(image)) for image in images):  # type: ignore[arg-type]
             return asked
         if asked not in ("auto", "none"):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from lib.learning.classes import ADJUSTMENT_CHOICES, Learned, learn
+from lib.learning.classes import ADJUSTMENT_CHOICES, CONTEXT_CHOICES, Learned, learn
 from lib.learning.examples import Example
 from lib.learning.strokes import Painting, marks_left, numbered_marks
 from lib.model.arguments import Scale, check_option
@@ -59,11 +59,18 @@ class Learning:
     max_distance: float | None = None
     pixel_size: float | None = None
     unit: str = DEFAULT_UNIT
+    context: str = "auto"
 
     def __post_init__(self) -> None:
         check_option("adjustment", self.adjustment, ADJUSTMENT_CHOICES)
+        check_option("context", self.context, CONTEXT_CHOICES)
         vars(self).update(scale=Settings(scale=self.scale).scale)
         self.applied_to(Palette.of(["#000"]))  # A palette knows what the other fields may hold.
+
+    @property
+    def possible_context(self) -> str:
+        """A distance limit is one of color, so it leaves nothing to choose."""
+        return "no" if self.context == "auto" and self.max_distance is not None else self.context
 
     def applied_to(self, palette: Palette) -> Palette:
         asked = Settings("segment", despeckle=self.despeckle, max_distance=self.max_distance)
@@ -119,7 +126,7 @@ class Project:
                 pixels[:] += Image.fromarray(numbers).histogram()[: len(pixels)]
                 yield Example.of(picture, numbers)
 
-        learned = learn(examples(), adjustment=asked.adjustment)
+        learned = learn(examples(), adjustment=asked.adjustment, context=asked.possible_context)
         palette = asked.applied_to(painting.applied_to(learned.palette, marks))
         numbers = [painting.marks.index(mark) + 1 for mark in marks]
         return LearnedProject(replace(learned, palette=palette), numbers, pixels[1:].tolist())

@@ -58,7 +58,9 @@ def test_qupaths_names_holes_and_parts():
     ],
 )
 def test_qgis_layers_lie_where_gdal_puts_them(system, name):
-    ring = [GRID * corner for corner in [(3.2, 4.1), (44.7, 9.3), (20.1, 37.6), (3.2, 4.1)]]
+    ring = np.transpose(
+        np.reshape(GRID[:6], (2, 3)) @ [[3.2, 44.7, 20.1, 3.2], [4.1, 9.3, 37.6, 4.1], [1] * 4]
+    ).tolist()
     geometry = {"type": "Polygon", "coordinates": [ring]}
     moved = transform_geom("EPSG:32633", system, geometry)
     [polygon] = placed(layer(moved, name, fid=1, cover="forest"), SCENE)
