@@ -9,17 +9,16 @@ import numpy as np
 
 from lib.mapping.analysis import Analysis
 from lib.mapping.context import ALIGNMENT, HALO, Light, best, scores
+from lib.mapping.magnification import check_pixel_size
 from lib.model.labels import relabel
 from lib.model.network import Network
 from lib.model.palette import Palette
-from lib.model.picture import ImageError, Picture, Window
-from lib.model.pixel_size import PixelSize
+from lib.model.picture import Picture, Window
 from lib.reading.blocks import Block
 from lib.runtime.threads import parallel_map, spans
 
 _TILE_BYTES = 2**28
 _PYRAMID_BYTES = 100  # For each pixel, beside its scores
-_MOST_SIZE_RATIO = 1.15  # Scanners differ by about a tenth at one magnification.
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +74,7 @@ class Scorer:
         self, picture: Picture, window: Window, step: Callable[[Picture], np.ndarray]
     ) -> np.ndarray:
         def tile(part: Window) -> np.ndarray:
-            block = Block(picture, part, HALO, ALIGNMENT)
+            block = Block(picture, part, HALO, alignment=ALIGNMENT)
             return step(block.picture)[block.core]
 
         side = math.isqrt(_TILE_BYTES // (_PYRAMID_BYTES + 4 * len(self.owners)))
@@ -94,26 +93,3 @@ def _even_parts(part: slice, most: int) -> list[slice]:
     length = part.stop - part.start
     runs = spans(length, math.ceil(length / math.ceil(length / most)))
     return [slice(part.start + run.start, part.start + run.stop) for run in runs]
-
-
-def check_pixel_size(palette: Palette, stated: Picture) -> None:
-    """Texture has a size, so a network holds only at the magnification that it was taught at."""
-    taught, own, level = palette.taught_size, stated.pixel_size, palette.taught_downsample
-    if taught is None and palette.pixel_size:  # The user's, which is that of the full image.
-        taught = PixelSize(palette.pixel_size * level, palette.pixel_size * level, palette.unit)
-    if taught and own and own.converts_to(taught.unit):
-        own = own.to(taught.unit)
-        ratios = [own.width / taught.width, own.height / taught.height]
-        told = f"The image's pixels are {_spelled(own)}, and the taught ones {_spelled(taught)}."
-    else:
-        ratios = [stated.downsample / level]
-        told = f"At this level of the pyramid, a pixel is {ratios[0]:.3g} times the taught size."
-    if max(*ratios, 1 / min(ratios)) > _MOST_SIZE_RATIO:
-        raise ImageError(
-            f"{told} These classes see texture, which has a size. Resample the image to the "
-            "taught size, or learn the classes from images like this one, or by color alone."
-        )
-
-
-def _spelled(size: PixelSize) -> str:
-    return f"{size.width:.4g} × {size.height:.4g} {size.unit}"

@@ -152,7 +152,8 @@ class Palette:
     reach : the least and the most that the taught images needed of the adjustment
     press : the print's width, and how its films are made
     network : if the classes see texture and context, what scores each pixel in place of the centers
-    taught_size, taught_downsample : the `pixel_size` and `downsample` of the network's images
+    taught_size, taught_downsample : the `pixel_size` and `downsample` of the network's images,
+        where they are known
 
     Examples
     --------
@@ -180,7 +181,7 @@ class Palette:
     press: Press = field(default_factory=Press)
     network: Network | None = field(default=None, repr=False)
     taught_size: PixelSize | None = None
-    taught_downsample: float = 1.0
+    taught_downsample: float | None = None
 
     def __post_init__(self) -> None:
         vars(self).update(swatches=tuple(self.swatches))
@@ -224,8 +225,8 @@ class Palette:
         fields["gamut"] = tuple(map(as_color, self.gamut))
 
     def _check_network(self) -> None:
-        level = check_range("The taught downsample", self.taught_downsample, 1e-6, 1e6)
-        vars(self).update(taught_downsample=level)
+        if (level := self.taught_downsample) is not None:
+            vars(self)["taught_downsample"] = check_range("The downsample", level, 1e-6, 1e6)
         owned = [output for swatch in self.swatches for output in swatch.outputs]
         if self.network is None:
             if owned:
@@ -284,7 +285,7 @@ class Palette:
         return self.network is not None
 
     def with_network(
-        self, network: Network, pixel_size: PixelSize | None = None, downsample: float = 1.0
+        self, network: Network, pixel_size: PixelSize | None = None, downsample: float | None = None
     ) -> "Palette":
         """With output k as swatch k. The size and the downsample are the taught pictures'."""
         if network.outputs != len(self):

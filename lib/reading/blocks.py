@@ -1,7 +1,7 @@
 """A source of pixels, of any size, and doing a step on each of its blocks."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import product
 from typing import Protocol, TypeVar
@@ -55,7 +55,7 @@ class Block:
     source: Source
     window: Window
     halo: int = 0
-    alignment: int = 1
+    alignment: int = field(default=1, kw_only=True)
 
     @property
     def corner(self) -> tuple[int, int]:
@@ -105,4 +105,4 @@ def map_blocks(
 def _on_block(
     source: Source, step: Callable[[Block], Value], halo: int, alignment: int, window: Window
 ) -> Value:
-    return step(Block(source, window, halo, alignment))
+    return step(Block(source, window, halo, alignment=alignment))

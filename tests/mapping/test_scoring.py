@@ -110,7 +110,7 @@ def test_another_pixel_size_is_refused(palette):
         with pytest.raises(ImageError, match=r"0\.5 × 0\.25 µm, and the taught ones 0\.5 × 0\.5"):
             apply_palette(Picture(small, pixel_size=PixelSize(0.5, 0.25, "µm")), taught)
     with pytest.raises(ImageError, match="4 times"):
-        apply_palette(Picture(small, downsample=4), palette)
+        apply_palette(Picture(small, downsample=4), replace(palette, taught_downsample=1))
 
 
 @pytest.mark.parametrize("has_alpha", [False, True])
