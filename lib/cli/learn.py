@@ -77,7 +77,7 @@ def _learn_pairs(options: argparse.Namespace) -> None:
     learned = learn(_examples(options, marks), names, adjustment, options.despeckle, context)
     unit = DEFAULT_UNIT if options.unit is None else options.unit
     palette = replace(learned.palette, pixel_size=options.pixel_size, unit=unit)
-    palette = palette.set_background(0) if options.background else palette
+    palette = marks.with_background(palette)
     _finish(options, replace(learned, palette=palette), marks.titles, marks.pixels, marks.ignored)
 
 

@@ -21,7 +21,7 @@ _NO_CLASS = "", "Region*"  # QuPath's users draw these around the part that they
 
 
 class DrawnMarks:
-    """`titles` and `names` are as for `Marks`. `pixels` are counted as the images are read."""
+    """`titles` and `names` are as for `Marks`. Reading sets `pixels` and `has_slides`."""
 
     def __init__(
         self, files: Sequence[Shapes], background: bool, legend: LegendLike | None
@@ -40,6 +40,7 @@ class DrawnMarks:
             for name in names
         ]
         self.pixels = [0] * len(self.names)
+        self.has_slides = False
 
     def beside(
         self, images: Sequence[ImageOrPath], asked: Selection = WHOLE, scale: Scale | None = None
@@ -64,6 +65,7 @@ class DrawnMarks:
                 if isinstance(picture, Exception):
                     raise ImageError(str(picture))
                 if index in slides:
+                    self.has_slides = True
                     marks = stacked_marks(*slides.pop(index))
                 else:
                     whole = slice(0, picture.shape[0]), slice(0, picture.shape[1])

@@ -28,7 +28,7 @@ from lib.learning.mark_codes import (
 )
 from lib.learning.mark_shapes import numbers_objects, pixel_counts, strays
 from lib.model.georeference import Georeference
-from lib.model.palette import MAX_COLORS
+from lib.model.palette import MAX_COLORS, Palette
 from lib.model.picture import ImageError
 from lib.reading.geojson import is_geojson, read_shapes
 from lib.reading.stored import Stored, read_stored
@@ -81,7 +81,7 @@ class Marks:
         background: bool = False,
         legend: LegendLike | None = None,
     ) -> None:
-        self._sources = list(sources)
+        self._sources, self._background = list(sources), background
         self.drawn = _drawn(self._sources, background, legend)
         if drawn := self.drawn:
             self.titles, self.names, self.pixels = drawn.titles, drawn.names, drawn.pixels
@@ -126,6 +126,12 @@ class Marks:
         used = np.unique(codes)
         classes = np.array([self._classes.get(code, 0) for code in used.tolist()], np.uint16)
         return classes[np.searchsorted(used, codes)]
+
+    def with_background(self, palette: Palette) -> Palette:
+        """Learning finds a background at the images' border, but a slide's was never read."""
+        if self._background:
+            return palette.set_background(0)
+        return palette.set_background(None) if self.drawn and self.drawn.has_slides else palette
 
     def class_names(self, names: Sequence[str] | None) -> Sequence[str]:
         """The given names, or else the legend's."""

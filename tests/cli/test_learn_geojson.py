@@ -26,5 +26,6 @@ def test_classes_are_learned_from_qupaths_shapes(tmp_path, monkeypatch, capsys, 
     printed = json.loads(capsys.readouterr().out)
     classes = [(row["name"], row["pixels"]) for row in printed["classes"]]
     assert classes == [("Stroma", 3600), ("Tumor", 3600)]
+    assert (load_palette("p.json").background is None) == is_slide
     assert printed["context"] == (context == "yes")
     assert (apply_palette(rgb, load_palette("p.json")).labels == truth).mean() > 0.95
