@@ -51,7 +51,7 @@ class Polygon:
         if left == right:
             return mask
         part, x0, y0, x1, y1 = self._edges
-        first, last = np.searchsorted(rows, y0), np.searchsorted(rows, y1)
+        first, last = np.asarray(np.searchsorted(rows, [y0, y1]))
         counts = last - first
         edge = np.repeat(np.arange(len(counts)), counts)
         row = np.arange(len(edge)) - (np.cumsum(counts) - last)[edge]
