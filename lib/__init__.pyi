@@ -12,6 +12,7 @@ from .api import (
     quantize as quantize,
     quantize_animation as quantize_animation,
     refit as refit,
+    save_objects as save_objects,
     segment as segment,
     shrink as shrink,
 )

@@ -3,9 +3,10 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence, Sized
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,28 +18,34 @@ from lib.learning.legend import LegendLike
 from lib.learning.marks import Marks, MarksLike
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import despeckled
-from lib.measuring.areas import Row
-from lib.measuring.object_table import object_rows, with_object_sizes
+from lib.measuring.areas import Row, class_indices, one_table
+from lib.measuring.object_table import objects_by_roi, with_extras, with_object_sizes
 from lib.measuring.objects import ObjectOptions, Objects, number_objects
+from lib.measuring.overlay import class_colors
+from lib.measuring.rois import RoiLike, as_rois, place_rois
 from lib.model.animation import Cut
 from lib.model.arguments import check_option
 from lib.model.palette import DEFAULT_UNIT, Palette, PaletteLike
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, Picture
 from lib.model.result import Result
 from lib.model.settings import DEFAULT_METHODS, Settings
 from lib.projects.archive import read_project
 from lib.quantization.fit import fit_shared_colors
 from lib.quantization.refit import refit_palette
 from lib.reading.arrays import ImageLike, to_picture
+from lib.reading.bands import Selection
+from lib.reading.channels import Channels
 from lib.reading.clips import check_is_no_frame, open_animation
 from lib.reading.limits import pixel_limit
 from lib.reading.load import read_bytes
 from lib.reading.projecting import reprojected
 from lib.reading.series import read_series
+from lib.reading.sources import Plane
 from lib.shrinking.files import Goal, ShrinkReport, shrink_file
 from lib.workflow import measure_image, reduce_image
 from lib.writing.animated import ANIMATED_FORMATS, playable
 from lib.writing.atomic import write_files
+from lib.writing.geojson import Outlines, geojson_bytes
 
 
 def quantize(
@@ -304,6 +311,7 @@ def learn_classes(
     background: bool = False,
     legend: LegendLike | None = None,
     adjustment: str = "auto",
+    context: str = "auto",
     despeckle: int | None = None,
     pixel_size: float | None = None,
     unit: str = DEFAULT_UNIT,
@@ -324,6 +332,9 @@ def learn_classes(
     adjustment : str
         What is done for each image: "none", "white-balance", "levels" or "refit". "auto" takes
         the one that does best on each marked image when it is left out.
+    context : str
+        "no" goes by color alone, and "yes" also by the texture around a pixel. "auto" takes the one
+        that does better on left-out marks.
     despeckle : int, optional
         The speck size. By default it is chosen from the marks.
     pixel_size, unit : optional
@@ -356,7 +367,7 @@ def learn_classes(
         (picture, numbered.of(index, picture.georeference))
         for picture, index in zip(read_series(images), range(len(numbered)), strict=True)
     )
-    learned = learn(examples, numbered.class_names(names), adjustment, despeckle)
+    learned = learn(examples, numbered.class_names(names), adjustment, despeckle, context)
     for warning in learned.warnings:
         warnings.warn(warning, stacklevel=2)
     palette = learned.palette.set_background(0) if background else learned.palette
@@ -502,6 +513,12 @@ def measure(
     palette: PaletteLike,
     pixel_size: float | None = None,
     unit: str | None = None,
+    *,
+    roi: RoiLike | None = None,
+    percent_of: Iterable[str | int] = (),
+    objects: bool = False,
+    channels: bool = False,
+    plane: int | str | None = None,
 ) -> list[Row]:
     """The area of each class in an image. It never dithers.
 
@@ -514,6 +531,17 @@ def measure(
         The side of a pixel, for physical areas. By default the file's own, or else the palette's.
     unit : str, optional
         Of a given `pixel_size`, where it is "µm" by default. Alone, it converts the file's own.
+    roi : path, (H, W) array, list or dict, optional
+        Regions, each of which gets rows in place of the whole image's: a GeoJSON file, a mask, or
+        polygons as lists of (x, y). A dict names them.
+    percent_of : list of names, or of entries from 0
+        The classes that make a whole, for their shares by area and, with `objects`, by count.
+    objects : bool
+        Whether each class's objects are counted.
+    channels : bool
+        Whether to add the mean and the sum of every channel, in the file's or the array's values.
+    plane : int or "all", optional
+        Of a file that is a stack, from 1.
 
     Returns
     -------
@@ -530,10 +558,38 @@ def measure(
     [(3, 2, 0.75), (1, 1, 0.25)]
     """
     palette = Palette.of(palette)
+    counted, whole = ObjectOptions() if objects else None, class_indices(percent_of, palette)
+    rois = None if roi is None else as_rois(roi)
+    if not isinstance(image, str | os.PathLike):
+        if plane is not None:
+            raise ValueError("plane needs the path of a file.")
+        analysis = Analysis(reprojected(to_picture(image, palette.scale), palette.projection))
+        values = _channels_of(image) if channels else None
+        return measure_image(
+            analysis, palette, objects=counted, regions=rois, percent_of=whole, channels=values
+        ).areas(pixel_size, unit)
+    measurer = Measurer(palette, counted, rois=rois, percent_of=whole, channels=channels)
+    if plane != "all":
+        asked = Selection(plane=cast(int | None, plane))
+        return replace(measurer, asked=asked).measure(Path(image)).areas(pixel_size, unit)
+    rows, planes = [], Plane.all_in(Path(image))
+    for each, found in zip(planes, measurer.measure_all(planes), strict=True):
+        if isinstance(found, Exception):
+            raise found
+        cells = each.cells()
+        rows += [row | cells for row in found.areas(pixel_size, unit)]
+    return one_table(rows)
+
+
+def _channels_of(image: ImageLike | str | os.PathLike[str]) -> Channels:
     if isinstance(image, str | os.PathLike):
-        return Measurer(palette).measure(Path(image)).areas(pixel_size, unit)
-    picture = reprojected(to_picture(image, palette.scale), palette.projection)
-    return measure_image(Analysis(picture), palette).areas(pixel_size, unit)
+        return Channels(Path(image))
+    if isinstance(image, np.ndarray):
+        return Channels(image)
+    if isinstance(image, Picture):
+        raise ValueError("A picture no longer has its file's values. For channels, give the path.")
+    is_plain = image.mode in ("L", "F", "RGB") or image.mode.startswith("I")
+    return Channels(np.asarray(image if is_plain else image.convert("RGB")))
 
 
 def find_objects(
@@ -582,6 +638,8 @@ def measure_objects(
     cut: bool = True,
     min_size: int | None = None,
     exclude_border: bool = False,
+    roi: RoiLike | None = None,
+    channels: np.ndarray | str | os.PathLike[str] | None = None,
 ) -> list[Row]:
     """The position, size, shape and mean color of each object of each class.
 
@@ -592,6 +650,10 @@ def measure_objects(
         As in `measure`.
     cut, min_size, exclude_border
         As in `find_objects`.
+    roi : optional
+        As in `measure`. An object belongs to each region in which its centroid lies.
+    channels : path or array, optional
+        An image of the result's size, usually its own, for the mean and the sum of every channel.
 
     Returns
     -------
@@ -606,8 +668,56 @@ def measure_objects(
     [('Class 1', 1.0, 0.25), ('Class 2', 0.0, 0.25), ('Class 2', 2.5, 0.5)]
     """
     objects = Objects.of(_checked(result), ObjectOptions(cut, min_size, exclude_border))
-    rows = object_rows(objects, result.names)
-    return rows if pixel_size is None else with_object_sizes(rows, pixel_size, unit)
+    return _object_rows(result, objects, pixel_size, unit, roi, channels)
+
+
+def save_objects(
+    result: Result,
+    path: str | os.PathLike[str],
+    *,
+    cut: bool = True,
+    min_size: int | None = None,
+    exclude_border: bool = False,
+    roi: RoiLike | None = None,
+    channels: np.ndarray | str | os.PathLike[str] | None = None,
+) -> None:
+    """Write each object's outline and its row of `measure_objects` as GeoJSON.
+
+    Parameters
+    ----------
+    result : Result
+    path : path
+        Ending in `.geojson`.
+    cut, min_size, exclude_border, roi, channels
+        As in `measure_objects`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> result = apply_palette(np.array([[255, 0, 255, 255]], np.uint8), ["#000", "#fff"])
+    >>> save_objects(result, "objects.geojson")
+    """
+    check_option("The file's format", Path(path).suffix[1:].lower(), ("geojson",))
+    objects = Objects.of(_checked(result), ObjectOptions(cut, min_size, exclude_border))
+    rows = _object_rows(result, objects, None, DEFAULT_UNIT, roi, channels)
+    outlines = Outlines.of(objects, result.picture, result.shape)
+    write_files([(Path(path), geojson_bytes(outlines, rows, class_colors(result.model)))])
+
+
+def _object_rows(
+    result: Result,
+    objects: Objects,
+    pixel_size: float | None,
+    unit: str,
+    roi: RoiLike | None,
+    channels: np.ndarray | str | os.PathLike[str] | None,
+) -> list[Row]:
+    rois = place_rois(None if roi is None else as_rois(roi), result.picture, result.shape)
+    with nullcontext() if channels is None else _channels_of(channels).open(result.shape) as reader:
+        rows, extras = objects_by_roi(objects, result.names, rois, result.shape, reader)
+    return with_extras(
+        rows if pixel_size is None else with_object_sizes(rows, pixel_size, unit), extras
+    )
 
 
 def _checked(result: Result) -> Result:

@@ -20,14 +20,14 @@ from lib.measuring.areas import ROI, Row, area_rows, with_shares
 from lib.measuring.drift import with_drift
 from lib.measuring.measurement import Measurement
 from lib.measuring.numbered import numbered_outlines
-from lib.measuring.object_table import object_channels, object_rows, with_object_counts
+from lib.measuring.object_table import objects_by_roi, with_object_counts
 from lib.measuring.objects import (
     ObjectOptions,
     Objects,
 )
 from lib.measuring.overlay import overlay
-from lib.measuring.rois import Roi, Rois, place_rois
-from lib.measuring.tallies import Tally, tally
+from lib.measuring.rois import Rois, place_rois
+from lib.measuring.tallies import tally
 from lib.measuring.uneven import mean_pixels, uneven_areas
 from lib.model.palette import MAX_COLORS, Palette, as_color
 from lib.model.picture import ImageError, Picture
@@ -41,6 +41,7 @@ from lib.reading.channels import Channels
 from lib.reading.projecting import reprojected
 from lib.segmentation.fit import fit_classes
 from lib.segmentation.methods import METHODS
+from lib.writing.geojson import Outlines
 from lib.writing.png import quick_png
 
 # For a list of colors, which does not say. Classes go by color alone, alike in every image.
@@ -128,6 +129,7 @@ def measure_image(
     regions: Rois | None = None,
     percent_of: tuple[int, ...] = (),
     channels: Channels | None = None,
+    outlines: bool = False,
 ) -> Measurement:
     """The areas of one image, and its `objects` if they are asked for.
 
@@ -137,31 +139,30 @@ def measure_image(
     Each of the `regions` gets rows in place of the whole image's. Objects are found in the whole
     image, and belong where their centroid lies. `percent_of` has the classes, from 0, that make a
     whole. `channels` is the image's file, for the mean and the sum of each of its channels.
+    With `outlines`, the objects are also traced.
     """
     stated, settings = analysis.source.stated, Settings("segment", palette=palette)
     palette = edited_fit(analysis, settings).palette
     labeler = Labeler(analysis, palette, sampled=palette.spread is not None)
     shape, size, drawn = analysis.source.shape, stated.pixel_size, None
-    rois: dict[str, Roi | None] = {"": None}
-    if regions is not None:
-        rois = {**place_rois(regions, stated, shape)}
+    rois, names = place_rois(regions, stated, shape), [swatch.name for swatch in palette.swatches]
     found = Objects(labeler.strips, objects, palette.background) if objects else None
-    points, area_at = found.centers if found else np.empty((0, 2), int), uneven_areas(stated)
-    by_blocks = not isinstance(analysis.source, Picture)
-    with channels.open(by_blocks) if channels else nullcontext() as reader:
-        tallies = tally(labeler, list(rois.values()), points, reader, area_at)
-        values = object_channels(found, reader) if found and reader else None
+    area_at, by_blocks = uneven_areas(stated), not isinstance(analysis.source, Picture)
+    with channels.open(shape, by_blocks) if channels else nullcontext() as reader:
+        tallies = tally(labeler, list(rois.values()), reader, area_at)
+        table, extras = objects_by_roi(found, names, rois, shape, reader) if found else ([], [])
     if not any(own.totals.visible for own in tallies):
         raise ImageError("No region of interest holds a pixel of the image.")
 
     rows: list[Row] = []
-    members: list[tuple[int, Row]] = []
     ground: list[float] = []
     seen = labeler.seen
     drift = with_drift([{}], palette, seen.sample)[0]
     for (name, roi), own in zip(rois.items(), tallies, strict=True):
         place = {ROI: name} if roi else {}
-        some = _class_rows(palette, own, seen.clipped, found)
+        some = area_rows(palette, own.totals, seen.clipped)
+        if found:
+            some = with_object_counts(some, found, palette, roi, shape)
         if reference is not None:
             confusion = count_confusion(reduce_image(analysis, settings), reference, roi)
             some = with_agreement(some, confusion)
@@ -170,28 +171,14 @@ def measure_image(
         for label, row in zip([*range(len(palette)), MAX_COLORS], some, strict=False):
             rows.append(row | drift | place | (own.channels.cells(label) if own.channels else {}))
             ground.append(own.ground[label])
-        if found:
-            members += [(k, place) for k in np.sort(own.points[own.points < len(found.classes)])]
-    names = [swatch.name for swatch in palette.swatches]
-    table = object_rows(found, names, [k for k, _ in members]) if found else []
-    extras = [place | values.cells(k) if values else place for k, place in members]
     if size is None and palette.pixel_size:
         side = palette.pixel_size * stated.downsample  # A palette's is that of the full image.
         size = PixelSize(side, side, palette.unit)
     if overlay_side:
         drawn = _overlay_png(reduce_image(analysis, settings), overlay_side, found)
-    extras = extras if any(extras) else []
+    traced = Outlines.of(found, stated, shape) if found and outlines else None
     uneven = mean_pixels(area_at, shape, rows, ground, table) if area_at else None
-    return Measurement(rows, table, drawn, seen.notes, stated.scale, size, uneven, extras)
-
-
-def _class_rows(palette: Palette, own: Tally, clipped: float, found: Objects | None) -> list[Row]:
-    rows = area_rows(palette, own.totals, clipped)
-    if found is None:
-        return rows
-    inside, count = own.points, len(found.classes)
-    specks = found.specks[inside[inside >= count] - count]
-    return with_object_counts(rows, found.classes[inside[inside < count]], specks, palette)
+    return Measurement(rows, table, drawn, seen.notes, stated.scale, size, uneven, extras, traced)
 
 
 def _overlay_png(result: Result, side: int, objects: Objects | None) -> bytes:

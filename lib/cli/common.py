@@ -19,14 +19,17 @@ from lib.runtime.progress import report
 from lib.writing.atomic import check_replaceable
 
 
-def add_reading_arguments(parser: argparse.ArgumentParser, with_scale: bool = True) -> None:
+def add_reading_arguments(
+    parser: argparse.ArgumentParser, with_scale: bool = True, all_planes: bool = False
+) -> None:
     add = parser.add_argument
     if with_scale:
         meaning = "the values of a 16-bit or float image that become black and white"
         add("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help=meaning)
     meaning = "the bands or channels to use, from 1 (default: all, or the palette's)"
     add("--bands", type=_bands_argument, metavar="4,3,2", help=meaning)
-    add("--plane", type=int, metavar="N", help="the plane of a stack, from 1 (default: the first)")
+    meaning = f"the plane of a stack, from 1{', or all' * all_planes} (default: the first)"
+    add("--plane", type=_planes_argument if all_planes else int, metavar="N", help=meaning)
     add("--json", action="store_true", help="print the result as JSON")
 
 
@@ -37,8 +40,14 @@ def _bands_argument(text: str) -> tuple[int, ...]:
         raise argparse.ArgumentTypeError(str(error)) from None
 
 
+def _planes_argument(text: str) -> int | str:
+    if text != "all" and not text.lstrip("-").isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a number or all, not {text!r}")
+    return text if text == "all" else int(text)
+
+
 def selection(options: argparse.Namespace, projection: Projection | None = None) -> Selection:
-    return Selection(options.bands, options.plane, projection)
+    return Selection(options.bands, None if options.plane == "all" else options.plane, projection)
 
 
 def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:

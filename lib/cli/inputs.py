@@ -3,6 +3,7 @@
 import glob
 import os
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from lib.cli.console import tell
@@ -31,22 +32,41 @@ def expanded(places: list[Path]) -> list[Path]:
     return found
 
 
-def find_images(places: list[Path]) -> dict[str, Path]:
+def find_images(places: list[Path], recursive: bool = False) -> dict[str, Path]:
     """By name, in name order. Files that share a name are called by their paths."""
     paths: list[Path] = []
     for place in expanded(places):
         if not place.is_dir():
             paths.append(place)
             continue
-        files = [path for path in place.iterdir() if not path.is_dir() and path.name[0] != "."]
+        files = list(files_in(place, recursive))
         if not (images := images_among(place, files)):
             raise ValueError(f"{place}: the folder has no images.")
         paths += images
     unique = {path.parent.resolve() / path.name: path for path in paths}.values()
     names = Counter(path.name for path in unique)
-    ordered = sorted(unique, key=lambda path: (path.name, str(path)))
+    ordered = sorted(unique, key=lambda path: (path.parent.parts * recursive, path.name, str(path)))
     shown = [path.name if names[path.name] == 1 else path.as_posix() for path in ordered]
     return dict(zip(distinct_names(shown), ordered, strict=True))
+
+
+def files_in(folder: Path, recursive: bool, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Nothing hidden. A link that leads back to a folder `above` is not followed."""
+    above = (*above, folder.resolve())
+    for path in folder.iterdir():
+        if path.name[0] == ".":
+            continue
+        if not path.is_dir():
+            yield path
+        elif recursive and path.resolve() not in above:
+            yield from files_in(path, recursive, above)
+
+
+def folders_of(paths: list[Path], places: list[Path]) -> dict[Path, Path]:
+    """Each file's folder, from the innermost one that holds all the places."""
+    folders = [os.path.abspath(p if p.is_dir() else p.parent) for p in expanded(places)]
+    root = os.path.commonpath(folders)
+    return {path: Path(os.path.relpath(path.parent, root)) for path in paths}
 
 
 def images_among(place: Path, files: list[Path]) -> list[Path]:

@@ -1,52 +1,94 @@
-"""Pairing images with their reference masks, by name."""
+"""Pairing images with their reference masks or their regions of interest, by name."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 from lib.cli.console import tell
-from lib.cli.inputs import find_images
+from lib.cli.inputs import expanded, files_in, find_images
+from lib.reading.decode import EXTENSIONS
+from lib.reading.geojson import is_geojson
 
-_ENDING = re.compile(r"(?i)[-_. ](mask|classes|labels?|marks|truth|gt)$")
+_ENDINGS = {
+    "reference": re.compile(r"(?i)[-_. ](mask|classes|labels?|marks|truth|gt)$"),
+    "region file": re.compile(r"(?i)[-_. ](mask|rois?|regions?|annotations?)$"),
+}
 
 
 def pair_references(
-    images: dict[str, Path], places: list[Path]
+    images: dict[str, Path], places: list[Path], recursive: bool = False
 ) -> tuple[dict[str, Path], dict[Path, Path]]:
     """The images that are not themselves masks, and the mask of each image that has one."""
-    masks = list(find_images(places).values())
+    masks = list(find_images(places, recursive).values())
     measured = {path.resolve() for path in images.values()}
     if len(images) == len(masks) == 1 and masks[0].resolve() not in measured:
         return images, dict(zip(images.values(), masks, strict=True))
+    return _pair(images, masks, "reference")
+
+
+def pair_rois(
+    images: dict[str, Path], places: list[Path], recursive: bool
+) -> tuple[dict[str, Path], Path | dict[Path, Path]]:
+    """The images that are not themselves masks, and one file for them all or else each one's."""
+    places = expanded(places)
+    if missing := [place for place in places if not place.exists()]:
+        raise ValueError(f"{missing[0]}: there is no such file or folder.")
+    if len(places) == 1 and not places[0].is_dir():
+        own = places[0].resolve()
+        return {name: p for name, p in images.items() if p.resolve() != own} or images, places[0]
+    files = [
+        p for place in places for p in (files_in(place, recursive) if place.is_dir() else [place])
+    ]
+    usable = {p for p in files if is_geojson(p) or p.suffix[1:].lower() in EXTENSIONS}
+    return _pair(images, sorted(usable), "region file")
+
+
+def _nearest(mask: Path, owners: list[Path]) -> list[Path]:
+    """Of images that share a name, those whose folders end most like the mask's."""
+
+    def shared(path: Path) -> int:
+        pairs = zip(*(each.absolute().parent.parts[::-1] for each in (mask, path)), strict=False)
+        return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+    alike = list(map(shared, owners))
+    return [path for path, count in zip(owners, alike, strict=True) if count == max(alike)]
+
+
+def _pair(
+    images: dict[str, Path], masks: list[Path], noun: str
+) -> tuple[dict[str, Path], dict[Path, Path]]:
+    measured, ending = {path.resolve() for path in images.values()}, _ENDINGS[noun]
     by_stem: dict[str, list[Path]] = {}
     for path in images.values():
-        by_stem.setdefault(path.stem, []).append(path)
+        for stem in {path.stem, path.name}:  # QuPath calls the shapes of a.tif a.tif.geojson.
+            by_stem.setdefault(stem, []).append(path)
     pairs: dict[Path, Path] = {}
     unpaired, owned = [], set[Path]()
     for mask in sorted(masks, key=lambda path: -len(path.stem)):
         # In a folder that holds both, a mask has an ending, an image, and no mask of its own.
         is_input = mask.resolve() in measured
-        if is_input and (not _ENDING.search(mask.stem) or mask.resolve() in owned):
+        if is_input and (not ending.search(mask.stem) or mask.resolve() in owned):
             continue
         own_name = [] if is_input else by_stem.get(mask.stem)
-        owners = own_name or by_stem.get(_ENDING.sub("", mask.stem), [])
+        owners = _nearest(mask, own_name or by_stem.get(ending.sub("", mask.stem), []))
         if len(owners) > 1:
-            raise ValueError(f"{mask} could be the reference of {owners[0]} or of {owners[1]}.")
+            raise ValueError(f"{mask} could be the {noun} of {owners[0]} or of {owners[1]}.")
         if owners and (other := pairs.setdefault(owners[0], mask)) != mask:
-            raise ValueError(f"{owners[0]} has two references: {other} and {mask}.")
+            raise ValueError(f"{owners[0]} has two {noun}s: {other} and {mask}.")
         owned.update(map(Path.resolve, owners))
         unpaired += [] if owners or is_input else [mask.name]
     if not pairs:
         raise ValueError(
-            "No reference is named after an image. For a.tif, call it a.png or a-mask.png."
+            f"No {noun} is named after an image. For a.tif, call it a.png or a-mask.png."
         )
     taken = {mask.resolve() for mask in pairs.values()}
     used = [name for name, path in images.items() if path.resolve() in taken]
     images = {name: path for name, path in images.items() if path.resolve() not in taken}
     lacking = [name for name, path in images.items() if path not in pairs]
     for words, names in (
-        ("taken as references, and not measured", used),
-        ("references of no image", sorted(unpaired)),
-        (f"there is no reference for {len(lacking)} of {len(images)} images", lacking),
+        (f"taken as {noun}s, and not measured", used),
+        (f"{noun}s of no image", sorted(unpaired)),
+        (f"there is no {noun} for {len(lacking)} of {len(images)} images", lacking),
     ):
         if names:
             tell(f"note: {words}: {', '.join(names)}")

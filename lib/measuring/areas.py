@@ -57,6 +57,18 @@ def with_names(rows: list[Row], palette: Palette) -> list[Row]:
     return [row | {"class": name} if name else row for row, name in zip(rows, cycle(names))]
 
 
+def class_indices(classes: Iterable[str | int], palette: Palette) -> tuple[int, ...]:
+    """From their names in the table, or their entries from 0."""
+    places: dict[str | int, int] = {f"Class {k + 1}": k for k in range(len(palette))}
+    places |= {swatch.name: k for k, swatch in enumerate(palette.swatches) if swatch.name}
+    places |= {k: k for k in range(len(palette))}
+    asked = [classes] if isinstance(classes, str) else list(classes)
+    if unknown := [each for each in asked if each not in places]:
+        names = (swatch.name or f"Class {k + 1}" for k, swatch in enumerate(palette.swatches))
+        raise ValueError(f"There is no class {unknown[0]!r}. The classes are {', '.join(names)}.")
+    return tuple(sorted({places[each] for each in asked}))
+
+
 def with_shares(rows: list[Row], whole: tuple[int, ...]) -> list[Row]:
     """One region's rows, with each class of the `whole` as a percentage of them together."""
     shared = [dict(row) for row in rows]

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 from lib.measuring.areas import Row, one_table, with_pixel_size
-from lib.measuring.object_table import LENGTHS, with_object_sizes
+from lib.measuring.object_table import LENGTHS, with_extras, with_object_sizes
 from lib.measuring.uneven import MeanPixels
 from lib.model.arguments import Scale
 from lib.model.notes import Note
@@ -27,6 +28,7 @@ class Measurement:
     pixel_size : the file's own, or else the palette's
     mean_pixels : in its place, on a map whose pixels differ in size
     object_extras : each object's further cells, such as its `roi`, if there are any
+    outlines : of the objects, as the GeoJSON writer takes them, if they were asked for
     """
 
     rows: list[Row]
@@ -37,6 +39,7 @@ class Measurement:
     pixel_size: PixelSize | None = None
     mean_pixels: MeanPixels | None = None
     object_extras: list[Row] = field(default_factory=list)
+    outlines: Any = None
 
     def areas(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
         """The image's rows in the table of areas. `one_table` joins those of several images."""
@@ -48,10 +51,7 @@ class Measurement:
 
     def sized_objects(self, pixel_size: float | None = None, unit: str | None = None) -> list[Row]:
         """The image's rows in the table of objects."""
-        rows = self._with_sizes(pixel_size, unit)
-        if not self.object_extras:
-            return rows
-        return [row | more for row, more in zip(rows, self.object_extras, strict=True)]
+        return with_extras(self._with_sizes(pixel_size, unit), self.object_extras)
 
     def _with_sizes(self, pixel_size: float | None, unit: str | None) -> list[Row]:
         lengths = dict.fromkeys(LENGTHS)

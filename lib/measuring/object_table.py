@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from lib.measuring.areas import TOO_SMALL, Row
+from lib.measuring.areas import ROI, TOO_SMALL, Row
 from lib.measuring.channel_sums import ChannelSums
 from lib.measuring.objects import Objects
+from lib.measuring.rois import Roi, points_in
 from lib.measuring.shapes import shape_columns
 from lib.model.arguments import check_range
 from lib.model.palette import Palette
@@ -43,18 +44,44 @@ def with_class_names(objects: list[Row], names: list[str]) -> list[Row]:
     ]
 
 
-def object_channels(objects: Objects, reader: ChannelReader) -> ChannelSums:
+def objects_by_roi(
+    objects: Objects,
+    names: list[str],
+    rois: dict[str, Roi | None],
+    shape: tuple[int, int],
+    reader: ChannelReader | None,
+) -> tuple[list[Row], list[Row]]:
+    """The rows of each region's objects in turn, and their cells for `with_extras`."""
+    members = [
+        (index, {ROI: name} if roi else {})
+        for name, roi in rois.items()
+        for index in points_in(roi, objects.centers, shape).tolist()
+    ]
+    rows = object_rows(objects, names, [index for index, _ in members])
+    if reader is None:
+        return rows, [place for _, place in members if place]
     sums = ChannelSums(reader, len(objects.classes))
     for top, serials in objects.serial_rows():
         sums.add(serials, top)
-    return sums
+    return rows, [place | sums.cells(index) for index, place in members]
+
+
+def with_extras(objects: list[Row], extras: list[Row]) -> list[Row]:
+    """They are added last, so that the other columns keep their places."""
+    return [row | more for row, more in zip(objects, extras, strict=True)] if extras else objects
 
 
 def with_object_counts(
-    areas: list[Row], classes: np.ndarray, specks: np.ndarray, palette: Palette
+    areas: list[Row], objects: Objects, palette: Palette, roi: Roi | None, shape: tuple[int, int]
 ) -> list[Row]:
-    """One region's rows, given the class of each object and of each region that was too small."""
-    counts, too_small = (np.bincount(each, minlength=len(palette)) for each in (classes, specks))
+    """One region's rows, with the objects of each class but the background."""
+    counts, too_small = (
+        np.bincount(classes[points_in(roi, points, shape)], minlength=len(palette))
+        for classes, points in (
+            (objects.classes, objects.centers),
+            (objects.specks, objects.speck_centers),
+        )
+    )
     return [
         row | {"objects": int(counts[k]), TOO_SMALL: int(too_small[k])}
         if k < len(palette) and k != palette.background

@@ -105,7 +105,7 @@ class Objects:
     classes, numbers : each one's class from 0, and its number within the class from 1
     sums, touches_border : each one's sums for `shape_columns`, and whether it is on the border
     specks : the class of each region that was left out for its size
-    centers : (N, 2), the row and column of each object's centroid, and then of each speck's middle
+    centers, speck_centers : (N, 2), the pixel at each object's centroid and amid each speck's box
     """
 
     def __init__(
@@ -133,8 +133,8 @@ class Objects:
         self.classes, self.sums, self.touches_border = classes[kept], sums[kept], touches[kept]
         self.numbers = np.arange(1, len(kept) + 1) - np.searchsorted(self.classes, self.classes)
         centroids = self.sums[:, 1:3] + self.sums[:, 5:7] / self.sums[:, :1] + 0.5
-        middles = (boxes[:, :2] + boxes[:, 2:]) // 2
-        self.centers = np.concatenate([centroids.astype(np.int32), middles])
+        self.centers = centroids.astype(np.int32)
+        self.speck_centers = (boxes[:, :2] + boxes[:, 2:]) // 2
 
     @classmethod
     def of(cls, result: Result, options: ObjectOptions) -> "Objects":

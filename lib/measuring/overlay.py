@@ -8,7 +8,7 @@ from PIL import Image
 from lib.color.spaces import PERCEPTUAL
 from lib.color.srgb import to_bytes
 from lib.model.labels import relabel
-from lib.model.palette import MAX_COLORS, as_color
+from lib.model.palette import MAX_COLORS, Palette, as_color
 from lib.model.picture import Picture, Window
 from lib.model.result import Result
 from lib.runtime.threads import spans
@@ -48,7 +48,11 @@ def overlay(
 
 
 def overlay_colors(result: Result) -> np.ndarray:
-    swatches = enumerate(result.model.swatches, 1)
+    return class_colors(result.model)
+
+
+def class_colors(palette: Palette) -> np.ndarray:
+    swatches = enumerate(palette.swatches, 1)
     return _tints()[[(swatch.tint or number) - 1 for number, swatch in swatches]]
 
 

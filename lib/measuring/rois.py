@@ -1,21 +1,24 @@
 """Regions of interest, from polygons or from a mask."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from lib.learning.mark_codes import BLACK, CLEAR, NO_DATA, WHITE, codes_of, in_order, is_color
 from lib.learning.mark_shapes import pixel_counts, strays
 from lib.model.picture import ImageError, Picture, Window
+from lib.model.polygons import Polygon
+from lib.reading.geojson import is_geojson, read_shapes
 from lib.reading.series import distinct_names
 from lib.reading.stored import Stored, read_stored
-from lib.runtime.threads import SLOW_IMPORTS
+from lib.runtime.threads import SLOW_IMPORTS, spans
 
 MAX_ROIS = 20_000  # In one image.
+_PIXELS_AT_ONCE = 2**22
 _FULL = WHITE, 2**16 - 1
 
 
@@ -36,6 +39,7 @@ class RoiFile(Protocol):
 
 
 Rois = RoiFile | tuple[Roi, ...]
+RoiLike = str | os.PathLike[str] | bytes | np.ndarray | Sequence[Any] | Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +99,40 @@ class RoiMask:
             raise ImageError(f"The mask{name} cannot be used. {error}") from error
 
 
-def place_rois(rois: Rois, stated: Picture, shape: tuple[int, int]) -> dict[str, Roi]:
-    """Each under a name of its own. One that has none gets its number, from 1."""
+def as_rois(given: RoiLike) -> Rois:
+    """From a file, a mask as an array, or the corners of polygons in a list or by name."""
+    if isinstance(given, str | os.PathLike | bytes):
+        file = given if isinstance(given, bytes) else Path(given)
+        return read_shapes(file) if is_geojson(file) else RoiMask(file)
+    if isinstance(given, np.ndarray):
+        return RoiMask(given)
+    if isinstance(given, Mapping):
+        return tuple(Polygon.of(corners, str(name)) for name, corners in given.items())
+    if not isinstance(given, Sequence):
+        raise ValueError("roi must be a file, a mask as an array, or a list of polygons.")
+    return tuple(map(Polygon.of, given))
+
+
+def points_in(roi: Roi | None, points: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+    """The indices of those of (N, 2) rows and columns that lie inside."""
+    if roi is None:
+        return np.arange(len(points))
+    (rows, columns), (y, x) = roi.window(shape), points.T
+    near = np.flatnonzero(
+        (rows.start <= y) & (y < rows.stop) & (columns.start <= x) & (x < columns.stop)
+    )
+    y, x, inside = y[near] - rows.start, x[near] - columns.start, np.zeros(len(near), bool)
+    for run in spans(rows.stop - rows.start, max(_PIXELS_AT_ONCE // shape[1], 1)):
+        if (here := (run.start <= y) & (y < run.stop)).any():
+            mask = roi.mask((slice(rows.start + run.start, rows.start + run.stop), columns))
+            inside[here] = mask[y[here] - run.start, x[here]]
+    return near[inside]
+
+
+def place_rois(rois: Rois | None, stated: Picture, shape: tuple[int, int]) -> dict[str, Roi | None]:
+    """Each under a name of its own, or else its number from 1. None is the whole image."""
+    if rois is None:
+        return {"": None}
     placed = rois if isinstance(rois, tuple) else rois.on(stated, shape)
     _check_count(len(placed))
     names = distinct_names([roi.name or str(number) for number, roi in enumerate(placed, 1)])

@@ -27,31 +27,26 @@ class Tally:
     Attributes
     ----------
     channels, ground : for each label and then the unclassified, its values and its square meters
-    points : the indices of the given points that lie inside
     """
 
     totals: Totals
     channels: ChannelSums | None = None
     ground: np.ndarray = field(default_factory=lambda: np.zeros(MAX_COLORS + 1))
-    points: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
 
 
 def tally(
     labeler: Labeler,
     rois: Sequence[Roi | None],
-    points: np.ndarray,
     reader: ChannelReader | None = None,
     ground_areas: GroundAreas | None = None,
 ) -> list[Tally]:
-    """None is the whole image. `points` are (N, 2) rows and columns."""
+    """None is the whole image."""
     if list(rois) == [None] and not (reader or ground_areas):
-        return [Tally(Totals.of(labeler), points=np.arange(len(points)))]
+        return [Tally(Totals.of(labeler))]
     shape = labeler.source.shape
     whole = slice(0, shape[0]), slice(0, shape[1])
     boxes = [roi.window(shape) if roi else whole for roi in rois]
     tallies = [Tally(Totals(), reader and ChannelSums(reader, MAX_COLORS + 1)) for _ in rois]
-    order = np.argsort(points[:, 0])
-    heights = points[order, 0]
     for top, labeling in _runs(labeler):
         for roi, (rows, columns), own in zip(rois, boxes, tallies, strict=True):
             start, stop = max(rows.start, top), min(rows.stop, top + len(labeling.labels))
@@ -59,13 +54,9 @@ def tally(
                 continue
             window = slice(start, stop), columns
             part = labeling.crop((slice(start - top, stop - top), columns))
-            near = order[slice(*np.searchsorted(heights, [start, stop]))]
-            near = near[(columns.start <= points[near, 1]) & (points[near, 1] < columns.stop)]
             if roi:
                 inside = roi.mask(window)
                 part = replace(part, solid=inside if part.solid is None else inside & part.solid)
-                near = near[inside[points[near, 0] - start, points[near, 1] - columns.start]]
-            own.points = np.append(own.points, near)
             _add(own, part, window, ground_areas)
     return tallies
 

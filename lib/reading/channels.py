@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lib.model.picture import Window
+from lib.model.picture import ImageError, Window
 from lib.reading.decode import TIFF_SIGNATURES, format_of
 from lib.reading.limits import pixel_limit
 from lib.reading.load import ORIENTATIONS, reading
@@ -30,6 +30,7 @@ class ChannelReader:
 
     names: list[str]
     is_whole: bool
+    shape: tuple[int, ...]
     read: Callable[[Window], Raster]
 
 
@@ -41,8 +42,23 @@ class Channels:
     plane: int | None = None
 
     @contextmanager
-    def open(self, by_blocks: bool) -> Iterator[ChannelReader]:
+    def open(self, shape: tuple[int, int], by_blocks: bool = False) -> Iterator[ChannelReader]:
+        """For an image of this shape. Only a TIFF can be read `by_blocks`."""
+        with self._open(by_blocks) as reader:
+            if (own := reader.shape) != shape:
+                raise ImageError(
+                    f"The channels are {own[1]} × {own[0]}, not {shape[1]} × {shape[0]}."
+                )
+            yield reader
+
+    @contextmanager
+    def _open(self, by_blocks: bool) -> Iterator[ChannelReader]:
         if isinstance(self.file, np.ndarray):
+            if self.file.ndim not in (2, 3):
+                raise ImageError("The channels must be an array of (H, W) or (H, W, C).")
+            if np.atleast_3d(self.file).shape[2] > 4:
+                yield _in_memory(Raster(self.file, "bands", 8 * self.file.itemsize), Tags())
+                return
             yield _in_memory(interleaved(self.file, 8 * self.file.itemsize, "unknown"), Tags())
             return
         with reading(self.file) as stream:
@@ -54,7 +70,7 @@ class Channels:
             image = open_reader(stream, self.plane, None if by_blocks else pixel_limit())
             if by_blocks:
                 first = _in_memory(*image.read((slice(0, 1), slice(0, 1))))
-                yield replace(first, read=lambda window: image.read(window)[0])
+                yield replace(first, shape=image.shape, read=lambda window: image.read(window)[0])
             else:
                 yield _in_memory(*image.read((slice(0, image.shape[0]), slice(0, image.shape[1]))))
 
@@ -69,5 +85,6 @@ def _in_memory(raster: Raster, tags: Tags) -> ChannelReader:
     return ChannelReader(
         distinct_names(names),
         samples.dtype.kind != "f",
+        samples.shape[:2],
         lambda window: Raster(samples[window], raster.model, raster.bits, no_data=raster.no_data),
     )

@@ -1,6 +1,7 @@
 """Opening a file as a source: whole if it is small, and by blocks if it is a large TIFF."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from lib.model.arguments import Scale
@@ -61,6 +62,28 @@ def band_count(path: Path) -> int | None:
         raster = open_reader(stream).read((slice(0, 1), slice(0, 1)))[0]
         return raster.samples.shape[2] * (raster.model == "bands")
     return None
+
+
+@dataclass(frozen=True)
+class Plane:
+    """One image of a file. A `number`, from 1, is given only where all of them are wanted."""
+
+    path: Path
+    number: int | None = None
+
+    @classmethod
+    def all_in(cls, path: Path) -> list["Plane"]:
+        count = image.tags.planes if (image := _tiff(path)) else 1
+        return [cls(path, number) for number in range(1, count + 1)]
+
+    def cells(self) -> dict[str, str | int | None]:
+        """For a table: its number, and the name of its image or well, its Z and its T if stated."""
+        if self.number is None:
+            return {}
+        place = getattr(_tiff(self.path, self.number), "place", None)
+        return {"plane": self.number} | {
+            key: getattr(place, key, None) for key in ("image", "z", "t")
+        }
 
 
 def _is_large(image: Reader) -> bool:
