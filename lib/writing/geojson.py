@@ -86,6 +86,8 @@ def _traced(objects: Objects, shape: tuple[int, int]) -> list[Parts]:
     height, width = shape
     options = {"driver": "GTiff", "height": height, "width": width, "count": 1, "bigtiff": "yes"}
     options |= {"compress": "zstd", "zstd_level": 1}
+    # Low tiles keep a row of them within the cache. With strips, memory grew with the image.
+    options |= {"tiled": True, "blockxsize": 1024, "blockysize": 16}
     options |= {"transform": rasterio.Affine.translation(_SHIFT, _SHIFT)}
     traced: list[Parts] = [[] for _ in objects.classes]
     with (
