@@ -324,6 +324,7 @@ def learn_classes(
     marks : iterable of (H, W) arrays, images or paths
         One for each image. 0 is unmarked, and the numbers in use become entries in rising order.
         Painted colors do in the order of the rainbow. docs/marks.md has the rule.
+        GeoJSON files name their classes, and can mark a slide at full size.
     names : list of str, optional
     background : bool
         Whether all that is unmarked is the first class, and the palette's background.
@@ -363,15 +364,18 @@ def learn_classes(
     numbered = Marks(marks, background, legend)
     if isinstance(images, Sized) and len(images) != len(numbered):
         raise ValueError(f"There are {len(images)} images, but marks for {len(numbered)}.")
-    examples = (
-        (picture, numbered.of(index, picture.georeference))
-        for picture, index in zip(read_series(images), range(len(numbered)), strict=True)
-    )
+    if drawn := numbered.drawn:
+        images = list(images)
+        adjustment, examples = drawn.adjustment_for(images, adjustment), drawn.beside(images)
+    else:
+        examples = (
+            (picture, numbered.of(index, picture.georeference))
+            for picture, index in zip(read_series(images), range(len(numbered)), strict=True)
+        )
     learned = learn(examples, numbered.class_names(names), adjustment, despeckle, context)
     for warning in learned.warnings:
         warnings.warn(warning, stacklevel=2)
-    palette = learned.palette.set_background(0) if background else learned.palette
-    return replace(palette, pixel_size=pixel_size, unit=unit)
+    return replace(numbered.with_background(learned.palette), pixel_size=pixel_size, unit=unit)
 
 
 def learn_project(file: str | os.PathLike[str] | BinaryIO) -> Palette:

@@ -15,6 +15,7 @@ from lib import (
     Palette,
     apply_palette,
     find_objects,
+    learn_classes,
     measure,
     measure_objects,
     save_objects,
@@ -189,3 +190,9 @@ def test_objects_are_written_as_geojson_for_each_image():
     Image.fromarray(cells()[:10]).save("b.png")
     run("a.png", "b.png", "--objects", "o.geojson")
     assert (len(areas("o-a.geojson")), len(areas("o-b.geojson"))) == (4, 2)
+
+
+def test_the_library_learns_from_geojson():
+    shapes("m.geojson", ("cell", [(2, 2), (8, 2), (8, 8)]), ("ground", [(0, 20), (30, 20), (0, 30)]))
+    classes = learn_classes(["a.png"], ["m.geojson"], context="no")
+    assert [(r["class"], r["pixels"]) for r in measure("a.png", classes)][0] == ("cell", 3 * 36)
