@@ -46,7 +46,9 @@ def tally(
     shape = labeler.source.shape
     whole = slice(0, shape[0]), slice(0, shape[1])
     boxes = [roi.window(shape) if roi else whole for roi in rois]
-    tallies = [Tally(Totals(), reader and ChannelSums(reader, MAX_COLORS + 1)) for _ in rois]
+    tallies = [
+        Tally(Totals(), ChannelSums(reader, MAX_COLORS + 1) if reader else None) for _ in rois
+    ]
     for top, labeling in _runs(labeler):
         for roi, (rows, columns), own in zip(rois, boxes, tallies, strict=True):
             start, stop = max(rows.start, top), min(rows.stop, top + len(labeling.labels))

@@ -193,6 +193,8 @@ def test_objects_are_written_as_geojson_for_each_image():
 
 
 def test_the_library_learns_from_geojson():
-    shapes("m.geojson", ("cell", [(2, 2), (8, 2), (8, 8)]), ("ground", [(0, 20), (30, 20), (0, 30)]))
+    shapes(
+        "m.geojson", ("cell", [(2, 2), (8, 2), (8, 8)]), ("ground", [(0, 20), (30, 20), (0, 30)])
+    )
     classes = learn_classes(["a.png"], ["m.geojson"], context="no")
     assert [(r["class"], r["pixels"]) for r in measure("a.png", classes)][0] == ("cell", 3 * 36)
