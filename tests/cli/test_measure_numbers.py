@@ -197,4 +197,5 @@ def test_the_library_learns_from_geojson():
         "m.geojson", ("cell", [(2, 2), (8, 2), (8, 8)]), ("ground", [(0, 20), (30, 20), (0, 30)])
     )
     classes = learn_classes(["a.png"], ["m.geojson"], context="no")
-    assert [(r["class"], r["pixels"]) for r in measure("a.png", classes)][0] == ("cell", 3 * 36)
+    first = measure("a.png", classes)[0]
+    assert (first["class"], first["pixels"]) == ("cell", 3 * 36)
