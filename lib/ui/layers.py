@@ -9,6 +9,7 @@ from plotly.colors import hex_to_rgb, sequential
 
 from lib.clustering.counts import count_colors
 from lib.color.srgb import luminance, to_bytes
+from lib.mapping.chances import unsure
 from lib.measuring.errors import nbs_errors
 from lib.measuring.overlay import original as original  # noqa: PLC0414  (It is a layer too.)
 from lib.model.picture import Picture, Window
@@ -86,6 +87,13 @@ def error_map(picture: Picture, result: Result, window: Window) -> Image.Image:
         spans(len(labels), max(_VALUES_PER_TASK // labels.shape[1], 1)),
     )
     return labeled_image(np.vstack(strips), _RAMP, result.shown_alpha(window))
+
+
+def unsure_map(result: Result, window: Window) -> Image.Image:
+    """The picture in dim gray, which lights up where the two likeliest classes are close."""
+    gray = np.asarray(original(result.picture, window).convert("L"))[..., None] // 3
+    glow = _RAMP[to_bytes(255 * unsure(result, window))]
+    return Image.fromarray(np.maximum(gray, glow))
 
 
 def membership_map(

@@ -1,6 +1,7 @@
 """The same classes, measured on many images."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import streamlit as st
@@ -9,12 +10,16 @@ from lib.batches import BatchTable
 from lib.mapping.analysis import Analysis
 from lib.measuring.drift import FLAG
 from lib.measuring.measurement import Measurement
-from lib.measuring.objects import ObjectOptions
+from lib.measuring.object_table import with_class_names
+from lib.measuring.objects import ObjectOptions, Objects
 from lib.measuring.overlay import overlay
 from lib.model.arguments import Scale
 from lib.model.palette import Palette
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, Picture
+from lib.model.polygons import Polygon
+from lib.model.result import Result
 from lib.model.settings import Settings
+from lib.reading.channels import Channels
 from lib.reading.series import distinct_names, on_one_scale
 from lib.ui.busy import in_turn
 from lib.ui.charts.batch import areas_by_image
@@ -33,16 +38,38 @@ from lib.ui.widgets.areas import area_columns
 from lib.ui.widgets.download import download
 from lib.ui.widgets.object_options import COUNT, show_object_options
 from lib.ui.widgets.picker import choose_more_images
+from lib.ui.widgets.setting import Several, Switch
 from lib.ui.widgets.table import show_table
 from lib.ui.widgets.uploads import show_failure
-from lib.ui.workspace import pixel_size
+from lib.ui.workspace import pixel_size, regions
 from lib.workflow import measure_image, reduce_image
+from lib.writing.geojson import Outlines, geojson_bytes
 from lib.writing.png import quick_png
 
 _MOST_ROWS_SHOWN = 400
 
 _OBJECT_ROW_BYTES = 130  # Roughly, for the size on the button.
+_OBJECT_FEATURE_BYTES = 1500
 _Size = tuple[float | None, str | None]
+
+_CHANNELS = Switch(
+    "measure_channels",
+    "Mean and sum of each channel",
+    False,
+    help="For each class and object, in the file's own values.",
+)
+_SHARED_REGIONS = Switch("share_regions", "Use this image's regions on images with none", False)
+_WHOLE_IMAGE = Polygon.of([(0, 0), (2**31, 0), (2**31, 2**31), (0, 2**31)], "whole image")
+
+
+@dataclass(frozen=True)
+class _Asked:
+    """What is measured on one image. `read` gives its file, if the channels are wanted."""
+
+    regions: tuple[Polygon, ...] | None
+    percent_of: tuple[int, ...]
+    read: Callable[[], bytes] | None
+    plane: int | None
 
 
 def show_measuring(first: SessionImage, classes: Classes) -> None:
@@ -66,9 +93,10 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
     options = show_object_options()
     objects = options if is_counted else None
     sources = sorted(sources, key=lambda source: source.name)
+    wanted = _choose_numbers(sources, first, classes)
     named = dict(zip(distinct_names([source.name for source in sources]), sources, strict=True))
     try:
-        measured, failed = _measure_all(named, palette, first, objects, classes.tints)
+        measured, failed = _measure_all(named, palette, first, objects, wanted, classes.tints)
     except ValueError as error:  # No one scale suits the images.
         st.error(escaped(str(error)), icon=":material/error:")
         return
@@ -102,6 +130,10 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
                 lambda _: _object_table(measured, palette, size),
                 _OBJECT_ROW_BYTES * sum(len(found.objects or ()) for found in measured.values()),
             )
+        if objects and sources == [first]:
+            _offer_geojson(
+                first, palette, objects, next(iter(measured.values())), size, classes.tints
+            )
     if sources == [first]:
         return
     overlays = [
@@ -116,12 +148,74 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
     ]
     if opened := opened_among(overlays):
         show_opened(opened, classes, objects)
+        if objects:
+            found = list(measured.values())[overlays.index(opened)]
+            _offer_geojson(opened.source, opened.palette, objects, found, size, classes.tints)
         return
     overlay_side, chart_side = st.columns([3, 2], gap="medium")
     with chart_side:
         show_chart(areas_by_image(table.images, hexes(classes.tints)), "Each image's classes.")
     with overlay_side:
         show_thumbnails(overlays)
+
+
+def _choose_numbers(
+    sources: list[SessionImage], first: SessionImage, classes: Classes
+) -> dict[SessionImage, _Asked]:
+    workspace, history = classes.workspace, classes.workspace.history
+    # A class is known by its mark or its color, since its place changes when another is deleted.
+    swatches = workspace.palette.swatches
+    keys = [str(mark) for mark in history.marks] or distinct_names([own.hex for own in swatches])
+    names = [own.name or f"Class {number}" for number, own in enumerate(swatches, 1)]
+    titles = dict(zip(keys, distinct_names(names), strict=True))
+    whole = Several(
+        "percent_of.painted" if history.is_painted else "percent_of",
+        "Classes that make the whole",
+        [],
+        titles,
+        help="Each is then given as a percentage of these together, such as lesion of leaf.",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = whole.draw(width=420)
+        with_channels = _CHANNELS.draw()
+        shared = regions.of(first.digest)
+        if not (shared and sources != [first] and _SHARED_REGIONS.draw()):
+            shared = ()
+    percent_of = tuple(index for index, key in enumerate(titles) if key in chosen)
+    own = {source: regions.of(source.digest) or shared for source in sources}
+    rest = (_WHOLE_IMAGE,) if any(own.values()) else None  # A table's rows have the same columns.
+    return {
+        source: _Asked(
+            own[source] or rest,
+            percent_of,
+            source.read if with_channels else None,
+            source.selection.plane,
+        )
+        for source in sources
+    }
+
+
+def _offer_geojson(
+    source: SessionImage,
+    palette: Palette,
+    objects: ObjectOptions,
+    found: Measurement,
+    size: _Size,
+    tints: np.ndarray,
+) -> None:
+    def build(outlines: Outlines) -> bytes:
+        names = [swatch.name for swatch in palette.swatches]
+        return geojson_bytes(outlines, with_class_names(found.sized_objects(*size), names), tints)
+
+    if found.objects:
+        shown = source.reduce(Settings("segment", palette=palette))
+        run = shown.source.run(_outlines, shown, objects)
+        about_bytes = _OBJECT_FEATURE_BYTES * len(found.objects)
+        download("Objects as GeoJSON", "-objects.geojson", run, build, about_bytes)
+
+
+def _outlines(picture: Picture, result: Result, objects: ObjectOptions) -> Outlines:
+    return Outlines.of(Objects.of(result, objects), picture, picture.shape)
 
 
 def _show_areas(table: BatchTable, tints: np.ndarray) -> None:
@@ -152,6 +246,7 @@ def _measure_all(
     palette: Palette,
     first: SessionImage,
     objects: ObjectOptions | None,
+    wanted: dict[SessionImage, _Asked],
     tints: np.ndarray,
 ) -> tuple[dict[str, Measurement], list[tuple[str, str]]]:
     """Each file's measurement by its name, and the name and error of each that failed."""
@@ -169,6 +264,7 @@ def _measure_all(
                     source,
                     replace(unnamed, scale=scale),
                     objects,
+                    wanted[source],
                     None if source is first else tints,
                 )
 
@@ -186,7 +282,11 @@ def _measure_all(
 
 
 def _measure(
-    source: SessionImage, palette: Palette, objects: ObjectOptions | None, tints: np.ndarray | None
+    source: SessionImage,
+    palette: Palette,
+    objects: ObjectOptions | None,
+    asked: _Asked,
+    tints: np.ndarray | None,
 ) -> Measurement:
     """Without `tints` it is the open image, whose labels are in the store already.
 
@@ -194,20 +294,32 @@ def _measure(
     """
     if tints is None:
         shown = source.reduce(Settings("segment", palette=palette))
-        return shown.source.analyze(_measured, palette, objects, None).value()
+        return shown.source.analyze(_measured, palette, objects, asked, None).value()
     scaled = replace(source.through(palette.projection), scale=palette.scale)
-    return scaled.run_once(_measured, palette, objects, tints.tobytes())
+    return scaled.run_once(_measured, palette, objects, asked, tints.tobytes())
 
 
 def _measured(
-    analysis: Analysis, palette: Palette, objects: ObjectOptions | None, tints: bytes | None
+    analysis: Analysis,
+    palette: Palette,
+    objects: ObjectOptions | None,
+    asked: _Asked,
+    tints: bytes | None,
 ) -> Measurement:
     if analysis.picture.downsample > 1:  # Its regions and objects are not the full slide's.
         raise ImageError(
             "This slide is too large to measure here in full, and a smaller level would give "
             "other numbers. Save the classes as JSON, and give both files to fewhue measure."
         )
-    found = measure_image(analysis, palette, objects=objects)
+    channels = Channels(asked.read(), asked.plane) if asked.read else None
+    found = measure_image(
+        analysis,
+        palette,
+        objects=objects,
+        regions=asked.regions,
+        percent_of=asked.percent_of,
+        channels=channels,
+    )
     if tints is None:
         return found
     picture, result = analysis.picture, reduce_image(analysis, Settings("segment", palette=palette))

@@ -8,10 +8,12 @@ import streamlit as st
 
 from lib.color.notation import munsell_notation
 from lib.comparing.warm_up import warm_up_segment
+from lib.mapping.scoring import check_pixel_size
 from lib.measuring.overlay import OVERLAY_OPACITY, original, overlay_colors
 from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.settings import Settings
+from lib.projects.project import Learning
 from lib.segmentation.methods import METHODS
 from lib.ui import settings
 from lib.ui.busy import busy
@@ -26,8 +28,8 @@ from lib.ui.widgets.picker import describe_image, listed_images
 from lib.ui.widgets.setting import Choice, Number, Switch
 from lib.ui.widgets.table import Labeled, show_table
 from lib.ui.widgets.viewer import show_viewer
-from lib.ui.workspace import own_palette, painting, pixel_size
-from lib.ui.workspace.controls import Controls, show_count
+from lib.ui.workspace import own_palette, painting, pixel_size, regions
+from lib.ui.workspace.controls import BY_CONTEXT, Controls, show_count
 from lib.ui.workspace.editor import show_editor, take_actions
 from lib.ui.workspace.export import show_export
 from lib.ui.workspace.history import History
@@ -37,12 +39,13 @@ from lib.ui.workspace.pixel import describe_pixel, show_pixel
 from lib.ui.workspace.state import Workspace, open_workspace
 
 KEY = "segmentation"
+_VIEWER = "segmented"
 STYLE = Choice(
     "style",
     "Show as",
     "overlay",
     {"overlay": "Overlay", "mean": "Mean colors", "gray": "Gray levels", "outlines": "Outlines"}
-    | {"objects": "Numbered objects"},
+    | {"objects": "Numbered objects", "unsure": "Where unsure"},
 )
 OPACITY = Number("opacity", "Opacity of the overlay (%)", round(100 * OVERLAY_OPACITY), (0, 100), 5)
 STROKES = Switch("strokes", "Show the strokes", True)
@@ -67,6 +70,9 @@ def show_workspace(layout: Layout, source: SessionImage) -> Classes | None:
         mode = painting.MODE.show(st.radio, horizontal=True, label_visibility="collapsed")
     history = own_palette.open_history(KEY, "segment", source, is_painted=mode == "painted")
     take_actions(history)
+    regions.take_outlines(_VIEWER)
+    with layout.folded:
+        regions.show_regions(source)
     classes = (_show_painted if history.is_painted else _show_fitted)(layout, source, history)
     with layout.status:
         painting.offer_example(KEY)
@@ -79,16 +85,19 @@ def _show_painted(layout: Layout, source: SessionImage, history: History) -> Cla
         brush_place, verdict_place = st.container(), st.container()
         style, opacity = _choose_style()
         with_strokes = STROKES.show()
-    with layout.folded, st.expander("Adjustment and more options"):
-        adjustment = controls.show(painting.ADJUSTMENT)
+    with layout.folded, st.expander("Context, adjustment and more options"):
+        context = controls.show(painting.CONTEXT)
+        adjustment = controls.show(painting.ADJUSTMENT, None, BY_CONTEXT * (context == "yes"))
+        adjustment = "auto" if context == "yes" else adjustment
         trials_place = st.container()
-        cleanup = controls.cleanup(source)
+        cleanup = controls.cleanup(source, by_context=context == "yes")
     _note(controls, source)
+    context = Learning(context=context, max_distance=cleanup["max_distance"]).possible_context
 
     classes, misfit = None, None
     with layout.stage, st.container(key="progress"):
         try:
-            taught = painting.learn_painting(history, adjustment, cleanup["scale"])
+            taught = painting.learn_painting(history, adjustment, context, cleanup["scale"])
         except ValueError as error:  # No one scale suits the marked images.
             st.error(escaped(str(error)))
             taught = painting.Taught(listed_images(history.document.painting.images), ())
@@ -105,7 +114,7 @@ def _show_painted(layout: Layout, source: SessionImage, history: History) -> Cla
     with brush_place:
         painting.show_brush(history, source, taught)
     with verdict_place:
-        painting.describe_learning(taught, adjustment)
+        painting.describe_learning(taught, adjustment, context)
     with trials_place:
         painting.describe_trials(taught)
     if classes:
@@ -116,12 +125,13 @@ def _show_painted(layout: Layout, source: SessionImage, history: History) -> Cla
         with layout.stage:
             layer = partial(original, source.picture())
             show_viewer(
-                "segmented",
+                _VIEWER,
                 source,
                 "No classes yet",
                 layer,
                 painting=True,
                 with_strokes=with_strokes,
+                outlines=regions.outlines(source),
             )
             describe_image(source, "Drag on the picture to paint")
     with layout.status:
@@ -168,16 +178,20 @@ def _show_fitted(layout: Layout, source: SessionImage, history: History) -> Clas
 
 def _choose_style() -> tuple[str, float]:
     style = STYLE.show(st.radio, horizontal=True)
+    if style == "unsure":
+        st.caption("The brighter, the less sure. Examples there teach the most.")
     return style, (OPACITY.show() if style == "overlay" else OPACITY.value()) / 100
 
 
 def _misfit(source: SessionImage, palette: Palette) -> str:
-    """Why the image lacks the bands that the classes read, if it does."""
-    if palette.projection != source.picture().projection:
-        try:
+    """Why the image lacks the bands or the pixel size that the classes need, if it does."""
+    try:
+        if palette.projection != source.picture().projection:
             source.through(palette.projection).picture()
-        except ImageError as error:
-            return str(error)
+        if palette.has_context:
+            check_pixel_size(palette, source.picture())
+    except ImageError as error:
+        return str(error)
     return ""
 
 
@@ -191,11 +205,12 @@ def _show_misfit(layout: Layout, source: SessionImage, history: History, reason:
     with layout.stage:
         st.warning(
             f"Your classes do not fit this image. {escaped(reason)} They are kept for images "
-            "with their bands.",
+            "that they fit.",
             icon=":material/warning:",
         )
         st.button("Find this image's own classes", type="primary", on_click=leave_classes)
-        show_viewer("segmented", source, "No classes", partial(original, source.picture()))
+        layer = partial(original, source.picture())
+        show_viewer(_VIEWER, source, "No classes", layer, outlines=regions.outlines(source))
         describe_image(source, "No classes")
 
 
@@ -246,13 +261,14 @@ def _show_result(
         look = replace(look, strokes=strokes, marks=tuple(history.marks))
     with layout.stage:
         place = show_viewer(
-            "segmented",
+            _VIEWER,
             source,
             count,
             look.layer,
             picking=True,
             painting=history.is_painted,
             with_strokes=with_strokes,
+            outlines=regions.outlines(source),
         )
         show_editor(workspace, classes.tints)
         describe_image(source, f"{count} in {duration(result.seconds)}")

@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from lib.measuring.areas import CLIPPED, TOO_SMALL, Row
+from lib.measuring.areas import (
+    AREA_SHARE,
+    CLIPPED,
+    COUNT_SHARE,
+    MEAN_OF,
+    ROI,
+    SUM_OF,
+    TOO_SMALL,
+    Row,
+)
 from lib.measuring.drift import FLAG
 from lib.ui.widgets.table import Labeled
 
@@ -17,6 +26,8 @@ def area_columns(rows: list[Row], tints: Iterable[np.ndarray | None]) -> dict[st
         return ["" if row[name] is None else format(row[name], spelling) for row in rows]
 
     columns: dict[str, list[Any]] = {"File": column("file", "")}
+    if ROI in rows[0]:
+        columns["Region of interest"] = column(ROI, "")
     if any(row[FLAG] for row in rows):
         columns["Flag"] = [row[FLAG] and f"⚠ {row[FLAG]}" for row in rows]
     columns |= {
@@ -27,6 +38,9 @@ def area_columns(rows: list[Row], tints: Iterable[np.ndarray | None]) -> dict[st
         "Pixels": column("pixels", ","),
         "Share (%)": column("percent", ".2f"),
     }
+    for title, name in ("Area", AREA_SHARE), ("Count", COUNT_SHARE):
+        if name in rows[0]:
+            columns[f"{title} in the whole (%)"] = column(name, ".2f")
     if "objects" in rows[0]:
         columns["Objects"] = column("objects", ",")
         columns["Too small"] = column(TOO_SMALL, ",")
@@ -42,6 +56,11 @@ def area_columns(rows: list[Row], tints: Iterable[np.ndarray | None]) -> dict[st
         columns["Pixel size"] = [_pixel_size(row) if row["pixel_size"] else "" for row in rows]
     if any(row[CLIPPED] for row in rows):
         columns["Clipped (%)"] = column(CLIPPED, ".3g")
+    for name in rows[0]:
+        for start in MEAN_OF, SUM_OF:
+            if name.startswith(start):
+                title = start.replace("_", " ").capitalize() + name.removeprefix(start)
+                columns[title] = ["" if row[name] is None else _measure(row[name]) for row in rows]
     return columns
 
 
@@ -52,4 +71,4 @@ def _pixel_size(row: Row) -> str:
 
 def _measure(value: float) -> str:
     """Six digits or more, and no exponent for a large area."""
-    return f"{value:,.0f}" if value >= 1e5 else f"{value:,.6g}"
+    return f"{value:,.0f}" if abs(value) >= 1e5 else f"{value:,.6g}"

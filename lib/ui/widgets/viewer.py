@@ -27,12 +27,14 @@ def show_viewer(
     with_strokes: bool = True,
     backdrop: str | None = None,
     curves: Callable[[], str] | None = None,
+    outlines: dict[str, object] | None = None,
 ) -> tuple[int, int] | None:
     """With `picking`, returns the row and column of the pixel that was last clicked.
 
     `backdrop` is the color behind the result. `curves` gives an SVG's address, once it is zoomed.
     With `painting`, the page's brush paints on it. Earlier strokes show only `with_strokes`.
     With `playing`, the playback bar that is given the same key plays in it.
+    `outlines` are the regions of interest, as `workspace.regions.outlines` gives them.
     """
     picture = source.picture()
     height, width = picture.shape
@@ -53,11 +55,14 @@ def show_viewer(
     data |= {"key": key, "withStrokes": with_strokes, "frame": source.frame if playing else None}
     mount(
         "viewer",
-        encode(data | {"tiles": tiles, "picking": picking, "painting": painting}),
+        encode(
+            data | {"tiles": tiles, "picking": picking, "painting": painting, "outlines": outlines}
+        ),
         key=key,
         on_view_change=lambda: None,
         on_zoomed_change=lambda: None,
         on_pixel_change=lambda: None,
+        on_outlines_change=lambda: None,
     )
     return (int(pixel["y"]) % height, int(pixel["x"]) % width) if pixel else None
 

@@ -7,7 +7,7 @@ from lib.color.notation import munsell_notation
 from lib.color.srgb import to_hex
 from lib.model.picture import Picture
 from lib.model.result import Result
-from lib.teaching.pixel import Change, PixelAnswer, Place, explain_pixel
+from lib.teaching.pixel import Change, PixelAnswer, Place, color_at, explain_pixel
 from lib.ui.text import literal
 from lib.ui.widgets.table import Labeled, show_table
 from lib.ui.widgets.terms import show_terms
@@ -32,6 +32,12 @@ def show_answer(
 ) -> None:
     """`noun` is what the page calls a palette entry. `with_lookup` adds Dong's table entries."""
     title = f"**Pixel x = {place[1]}, y = {place[0]}**"
+    if result.model.has_context and (seen := color_at(picture, place)):
+        st.markdown(
+            f"{title} is RGB {seen}, {to_hex(seen)}. Its color and its surroundings put it in "
+            f"{_called(result, noun, int(result.labels[place]))}."
+        )
+        return
     if (answer := explain_pixel(picture, result, place)) is None:
         st.markdown(f"{title} is transparent or faint, so it is in no area.")
         return

@@ -13,6 +13,7 @@ from lib.ui.source import SessionImage
 from lib.ui.widgets.setting import Number, Setting, Switch
 from lib.ui.workspace.history import History
 
+BY_CONTEXT = "Not for classes with context."
 PAPER = settings.Text(
     "paper",
     "Paper",
@@ -69,7 +70,7 @@ class Controls:
         value = self.values[setting.key] = setting.show(widget, disabled=bool(why_off), **style)
         return value
 
-    def cleanup(self, source: SessionImage) -> dict[str, Any]:
+    def cleanup(self, source: SessionImage, *, by_context: bool = False) -> dict[str, Any]:
         """The `Settings` fields for specks, the distance limit and a deep image's scale."""
         fields = settings.SPECKS, settings.LIMIT, settings.SCALE
         specks, limit, scale = (field_of(self.history.key, setting) for setting in fields)
@@ -77,11 +78,13 @@ class Controls:
         show_choice(source, bool(base and base.projection))
         if self.history.is_painted:
             specks = replace(specks, help="0 leaves it to the marks, and 1 keeps every pixel.")
-        return {
+        by_context |= bool(base and base.palette and base.palette.has_context)
+        values = {
             "despeckle": self.show(specks, st.number_input),
-            "max_distance": self.show(limit, st.number_input) or None,
+            "max_distance": self.show(limit, st.number_input, BY_CONTEXT * by_context) or None,
             "scale": self._scale(scale, source.picture().scale),
         }
+        return values | {"max_distance": None} if by_context else values
 
     def _scale(self, setting: Setting, own: Scale | None) -> Scale | None:
         base = self.history.document.base

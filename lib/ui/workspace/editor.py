@@ -79,7 +79,7 @@ def show_editor(
         "sources": inks and [source_hex(swatch) for swatch in inks.swatches],
         "selected": history.selected,
         "isolated": history.isolated,
-        "canRefit": not history.is_painted,
+        "canRefit": not (history.is_painted or workspace.palette.has_context),
         "complaint": history.complaint,
     } | receipt(history, "strip")
     mount("strip", encode(data), key=key, on_sent_change=lambda: None)

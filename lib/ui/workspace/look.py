@@ -24,7 +24,7 @@ class Look:
     Attributes
     ----------
     tints : (K, 3) uint8, the color that stands for each class
-    style : "overlay", "mean", "gray", "outlines", or "objects" for the bare picture
+    style : "overlay", "mean", "gray", "outlines", "unsure", or "objects" for the bare picture
     objects : the objects to outline and number, if any
     isolated : the one class to show, if any
     strokes, marks : the strokes to draw in the file, and the mark of each class. The browser draws
@@ -67,6 +67,7 @@ class Look:
             "mean": partial(layers.mean_colors, result),
             "gray": partial(layers.gray_levels, result),
             "outlines": partial(layers.outlines, picture, result),
+            "unsure": partial(layers.unsure_map, result),
             "objects": partial(layers.original, picture),
         }[self.style](window)
         if self.objects is None:

@@ -84,7 +84,10 @@ def receive_palette(history: History) -> None:
         )
     for name, read in arrivals(f"{history.key}_palette"):
         try:
-            _use(history, load_palette(read()), is_loaded=True)
+            palette = load_palette(read())
+            if history.task == "quantize":
+                palette.check_by_color("be used here, only on Segmentation")
+            _use(history, palette, is_loaded=True)
         except (PaletteError, ImageError) as error:
             show_failure(name, str(error))
     if sent in state:

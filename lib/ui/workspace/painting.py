@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from lib.color.srgb import to_hex
-from lib.learning.classes import ADJUSTMENT_CHOICES, Learned, learn
+from lib.learning.classes import ADJUSTMENT_CHOICES, CONTEXT_CHOICES, Learned, learn
 from lib.learning.examples import Example
 from lib.learning.strokes import (
     MAX_CLASSES,
@@ -37,6 +37,7 @@ from lib.ui.workspace.project import show_save_project
 MODE = Choice(
     "classes", "Find the classes", "auto", {"auto": "Automatic", "painted": "Paint examples"}
 )
+_FEWHUES, _YOURS = "Fewhue's choice", "your choice"
 _ADJUSTMENT_TITLES = "Let Fewhue choose", "None", "White balance", "Levels", "Refit the classes"
 ADJUSTMENT = Choice(
     "adjustment",
@@ -45,6 +46,18 @@ ADJUSTMENT = Choice(
     dict(zip(ADJUSTMENT_CHOICES, _ADJUSTMENT_TITLES, strict=True)),
     help="Undoes differences in light or stain. With strokes on several images, Fewhue tries each "
     "way, leaving out one image in turn.",
+)
+CONTEXT = Choice(
+    "context",
+    "Tell the classes by",
+    "auto",
+    dict(
+        zip(
+            CONTEXT_CHOICES, ("Let Fewhue choose", "Color with context", "Color alone"), strict=True
+        )
+    ),
+    help="Context is the texture and the surroundings of a pixel. Fewhue tries both ways, and "
+    "keeps the one that does better on left-out marks.",
 )
 
 
@@ -61,7 +74,7 @@ class Taught:
         return np.array([_tint(mark) for mark in self.marks], np.uint8)
 
 
-def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Taught:
+def learn_painting(history: History, adjustment: str, context: str, scale: Scale | None) -> Taught:
     """Learn from the strokes on every listed image. Only an image with new ones is read again."""
     _leave_example(history)
     _start_from_loaded(history)
@@ -83,7 +96,7 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
         return source.run(example_of, marks, *strokes[sources[index]]).value()
 
     name, selections = f"{history.key}_learned", [source.selection for source in sources]
-    asked = tuple(strokes.values()), marks, adjustment, scale, selections
+    asked = tuple(strokes.values()), marks, adjustment, context, scale, selections
     if st.session_state.get(name, [None])[0] != asked:
         with busy("Learning the classes"):
             examples = []
@@ -91,7 +104,7 @@ def learn_painting(history: History, adjustment: str, scale: Scale | None) -> Ta
                 if isinstance(example, Exception):
                     raise example
                 examples.append(example)
-            st.session_state[name] = asked, learn(examples, adjustment=adjustment)
+            st.session_state[name] = asked, learn(examples, adjustment=adjustment, context=context)
     learned: Learned = st.session_state[name][1]
     palette = painting.applied_to(learned.palette, marks)
     return Taught(images, marks, replace(learned, palette=palette))
@@ -101,8 +114,9 @@ def show_brush(history: History, source: SessionImage, taught: Taught) -> None:
     painting = history.document.painting
     notes = dict.fromkeys(taught.marks, "")
     if taught.learned:
+        sign = "≤ " * taught.learned.is_upper_bound
         for mark, dice in zip(taught.marks, taught.learned.accuracy, strict=True):
-            notes[mark] = "too few marks" if dice is None else f"Dice {int(100 * dice)}%"
+            notes[mark] = "too few marks" if dice is None else f"Dice {sign}{int(100 * dice)}%"
     data = {
         "classes": [
             {"mark": entry.mark, "name": entry.name, "accuracy": notes.get(entry.mark, "no marks")}
@@ -120,8 +134,8 @@ def show_brush(history: History, source: SessionImage, taught: Taught) -> None:
     )
 
 
-def describe_learning(taught: Taught, asked: str) -> None:
-    """`asked` is the adjustment that the user asked for."""
+def describe_learning(taught: Taught, adjustment: str, context: str) -> None:
+    """`adjustment` and `context` are what the user asked for."""
     if gone := [literal(image.title) for image in taught.images if not image.source]:
         st.warning(
             f"The server no longer has {', '.join(gone)}. The strokes there are kept, and count "
@@ -141,19 +155,27 @@ def describe_learning(taught: Taught, asked: str) -> None:
     for warning in learned.warnings:
         st.warning(escaped(warning), icon=":material/warning:")
     parts = "each image" if learned.left_out == "images" else "a part of the marks"
-    who = "Fewhue's choice" if learned.trials else "choosing needs two marked images"
-    st.caption(
-        f"Dice is the accuracy, with {parts} left out in turn. Adjustment: "
-        f"**{ADJUSTMENT.options[learned.adjustment].lower()}** "
-        f"({who if asked == 'auto' else 'your choice'})."
-    )
+    kind = CONTEXT.options["yes" if learned.palette.has_context else "no"].lower()
+    context = context if adjustment in ("auto", "none") else "no"  # Any other rules context out.
+    lines = [f"Classes go by **{kind}** ({_FEWHUES if context == 'auto' else _YOURS})."]
+    if not learned.palette.has_context:
+        who = _FEWHUES if learned.trials else "choosing needs two marked images"
+        lines.append(
+            f"Adjustment: **{ADJUSTMENT.options[learned.adjustment].lower()}** "
+            f"({who if adjustment == 'auto' else _YOURS})."
+        )
+    lines.append(f"Dice is the accuracy, with {parts} left out in turn.")
+    if learned.is_upper_bound:
+        lines.append("It is an **upper bound**: strokes avoid the edges, where most errors are.")
+    st.caption(" ".join(lines))
     errors = [
         f"{swatch.name} {error:.0f}%"
         for swatch, error in zip(learned.palette.swatches, learned.area_errors, strict=True)
         if error is not None
     ]
     if errors:
-        st.caption(escaped(f"Error of area on left-out marks: {', '.join(errors)}."))
+        bound = ", at least" * learned.is_upper_bound
+        st.caption(escaped(f"Error of area on left-out marks{bound}: {', '.join(errors)}."))
 
 
 def describe_trials(taught: Taught) -> None:

@@ -16,6 +16,8 @@ from lib.ui.workspace.state import Workspace
 def describe_pixel(workspace: Workspace, place: Place | None) -> None:
     if place is None and workspace.history.is_painted:
         st.caption("With *Move*, click a pixel to ask about it.")
+    elif place is None and workspace.palette.has_context:
+        st.caption("These classes go by color with context. Click a pixel to ask about it.")
     elif place is None:
         st.caption(f"Click a pixel to ask about it, or to add a {workspace.noun} there.")
 
@@ -30,7 +32,8 @@ def show_pixel(
     if place:
         picture, result = workspace.source.picture(), workspace.shown.value()
         with st.container(border=True):
-            if color := color_at(picture, place):
+            is_fixed = workspace.palette.has_context and not workspace.history.is_painted
+            if not is_fixed and (color := color_at(picture, place)):
                 _show_actions(workspace, place, color)
             show_answer(
                 picture,

@@ -20,7 +20,7 @@ from lib.ui.source import SessionImage
 from lib.ui.widgets.download import download
 from lib.ui.widgets.image_list import BATCH, IMAGES, ListedImage, open_source, with_samples
 from lib.ui.widgets.uploads import LARGEST_BYTES, keep, keep_mask
-from lib.ui.workspace import pixel_size
+from lib.ui.workspace import pixel_size, regions
 from lib.ui.workspace.history import ALL_IMAGES, Document, History
 
 _TASKS = {"quantization": "quantize", "segmentation": "segment"}  # By each page's key.
@@ -57,7 +57,7 @@ def show_save_project(history: History, **fields: Any) -> None:
     with st.container(key="save_project"):  # tab.js looks for this key.
         run = source.run(_nothing)
         download("Save project", "-project.zip", run, build, about_bytes=total, width="stretch")
-    st.caption("The images, marks, settings and palette.")
+    st.caption("The images, marks, regions, settings and palette.")
     if IMAGES.size() > LARGEST_BYTES:
         st.caption(
             f"The images have over {LARGEST_BYTES / 1e6:,.0f} MB, so this server cannot open the "
@@ -72,10 +72,15 @@ def open_project(data: bytes) -> tuple[str, ListedImage]:
     project = read_project(io.BytesIO(data), LARGEST_BYTES)
     try:
         key, opened, controls, work = _read_workspace(project)
+        drawn = {
+            project.images[place].digest: regions.parsed(records)
+            for place, records in project.workspace.get("regions", [])
+        }
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise ProjectError(f"The project is damaged: {error}") from error
     sources = [_checked(image, project) for image in project.images]
     masks = tuple(keep_mask(mask) for mask in project.painting.masks)
+    regions.put(drawn)
 
     # All that can fail is done, so a project opens whole or not at all.
     entries = []
@@ -126,11 +131,13 @@ def _project(
     values, scale = painted.values, None
     with suppress(ValueError):  # The page ignores such a scale too.
         scale = settings.parse_scale(values.get("segmentation.scale", ""))
+    context = values.get("context", "auto")
     learning = Learning(
-        values.get("adjustment", "auto"),
+        "auto" if context == "yes" else values.get("adjustment", "auto"),
         scale,
         values.get("segmentation.specks") or None,
-        values.get("segmentation.limit") or None,
+        None if context == "yes" else values.get("segmentation.limit") or None,
+        context=context,
         **size,
     )
     work = [
@@ -148,6 +155,9 @@ def _project(
     ]
     controls = {key: tab.load(_SETTING + key) for key in _control_keys()}
     workspace = {"page": key, "image": digests.index(opened.digest), "controls": controls}
+    workspace["regions"] = [
+        [digests.index(digest), own] for digest, own in regions.saved().items() if digest in digests
+    ]
     return Project(images, painted.painting, learning, palette, workspace | {"work": work})
 
 

@@ -21,7 +21,7 @@ export class PanZoom {
   onchange = () => {};
   /** @type {(point: number[]) => void} Is given the image point. */
   onclick = () => {};
-  /** @type {import("../viewer/strokes.js").Painter | null} */
+  /** @type {Pick<import("../viewer/strokes.js").Painter, "isOn" | "extend" | "finish" | "cancel"> | null} */
   painter = null; // While it is on, one pointer paints. Two, Shift or the middle button move.
   #isPainting = false;
   #pointers = new Map();

@@ -3,6 +3,7 @@ import { brush } from "../shared/brush_state.js";
 // Paints on a canvas that lies over a PanZoom's stage.
 export class Painter {
   showsStrokes = true; // Without, a stroke shows only until the server has it.
+  isPaused = false; // While regions are drawn.
   /** @type {string | null} */
   image = null; // None while nothing can be painted.
   /** @type {import("../shared/brush_state.js").Stroke | null} */
@@ -22,7 +23,7 @@ export class Painter {
   }
 
   get isOn() {
-    return Boolean(this.image && brush.act) && brush.tool !== "move";
+    return Boolean(this.image && brush.act) && brush.tool !== "move" && !this.isPaused;
   }
 
   // Odd, so that the brush has a middle pixel.

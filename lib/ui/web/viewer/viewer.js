@@ -3,6 +3,7 @@ import { brush } from "../shared/brush_state.js";
 import { component, find } from "../shared/component.js";
 import { clamp, PanZoom } from "../shared/panzoom.js";
 import { screenOf } from "../shared/screens.js";
+import { Lasso } from "./lasso.js";
 import { DIVIDER_START, stateOf } from "./states.js";
 import { Painter } from "./strokes.js";
 
@@ -13,17 +14,19 @@ const KEY_MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Ar
 export default component((root) => {
   const panZoom = new PanZoom(find(root, ".stage"));
   const painter = new Painter(find(root, ".strokes"), panZoom);
-  panZoom.painter = painter;
+  const lasso = new Lasso(find(root, ".regions"), panZoom);
   const redraw = () => panZoom.stage.clientWidth && panZoom.zoomTo(panZoom.view.zoom);
   new ResizeObserver(redraw).observe(panZoom.stage);
   return (data, { setStateValue }) => {
-    show(root, panZoom, painter, data, setStateValue);
+    lasso.show(data.image, data.outlines, (outlines) => setStateValue("outlines", outlines));
+    panZoom.painter = lasso.isOn ? lasso : painter;
+    show(root, panZoom, painter, lasso, data, setStateValue);
     redraw();
   };
 });
 
-/** @type {(root: ShadowRoot, panZoom: PanZoom, painter: Painter, data: any, send: Function) => void} */
-function show(root, panZoom, painter, data, setStateValue) {
+/** @type {(root: ShadowRoot, panZoom: PanZoom, painter: Painter, lasso: Lasso, data: any, send: Function) => void} */
+function show(root, panZoom, painter, lasso, data, setStateValue) {
   const [frame, stage, divider] = [".frame", ".stage", ".divider"].map((name) => find(root, name));
   const curves = find(root, ".curves", HTMLImageElement);
   const tilesOf = (side) => [...find(root, `.${side}`).querySelectorAll("img")].slice(0, 2);
@@ -32,12 +35,15 @@ function show(root, panZoom, painter, data, setStateValue) {
   const screen = screenOf(data.key);
   screen.draw = draw;
   painter.showsStrokes = data.withStrokes;
+  painter.isPaused = lasso.isOn;
   painter.image = data.painting ? data.image : null;
   if (data.painting) brush.onchange = draw;
-  // Whoever paints wants to see the classes everywhere.
-  if (data.painting !== Boolean(state.painting)) state.divider = data.painting ? 0 : DIVIDER_START;
-  state.painting = data.painting;
+  // Whoever paints or draws wants to see the classes everywhere, with no divider in the way.
+  const isMarking = data.painting || lasso.isOn;
+  if (isMarking !== Boolean(state.painting)) state.divider = isMarking ? 0 : DIVIDER_START;
+  state.painting = isMarking;
 
+  const tool = lasso.isOn ? lasso : painter;
   const isEnlarged = () => view.zoom > 1 && panZoom.scale * devicePixelRatio > 1.001;
 
   // An animation's previews cover the tiles, until it is paused and that frame's tiles have come.
@@ -79,9 +85,10 @@ function show(root, panZoom, painter, data, setStateValue) {
     find(root, ".cursor").hidden = !state.cursor;
     if (state.cursor) panZoom.place(find(root, ".cursor"), [...state.cursor, 1, 1]);
     stage.classList.toggle("picking", data.picking);
-    stage.classList.toggle("painting", painter.isOn);
+    stage.classList.toggle("painting", tool.isOn);
     find(root, ".left").hidden = !state.divider;
     painter.draw();
+    lasso.draw();
     stage.classList.toggle("zoomed", view.zoom > 1);
     const { step } = data.tiles.at(view.zoom > 1 ? -1 : 0);
     find(root, "output").textContent =
@@ -151,11 +158,12 @@ function show(root, panZoom, painter, data, setStateValue) {
     0: () => panZoom.zoomTo(1),
     1: () => panZoom.zoomTo(panZoom.trueZoom),
     f: () => (frame.matches(":fullscreen") ? document.exitFullscreen() : frame.requestFullscreen()),
-    Enter: () => pick(state.cursor ?? [view.x, view.y]),
+    Enter: () => (lasso.isOn ? lasso.close() : pick(state.cursor ?? [view.x, view.y])),
+    Escape: () => lasso.discard(),
     " ": () => {
-      if (painter.isOn) painter.extend(state.cursor ?? [view.x, view.y]);
+      if (tool.isOn) tool.extend(state.cursor ?? [view.x, view.y]);
       else screen.toggle();
-      painter.finish();
+      tool.finish();
     },
   };
   for (const button of frame.querySelectorAll("button")) button.onclick = actions[button.value];
@@ -163,11 +171,11 @@ function show(root, panZoom, painter, data, setStateValue) {
 
   stage.onkeydown = (event) => {
     const isCommand = event.ctrlKey || event.metaKey;
-    if (isCommand && event.key.toLowerCase() === "z" && data.painting) {
+    if (isCommand && event.key.toLowerCase() === "z" && data.painting && !lasso.isOn) {
       event.preventDefault();
       brush.act?.(event.shiftKey ? "redo" : "undo");
     }
-    const scrolls = event.key === " " && !painter.isOn && data.frame === null;
+    const scrolls = event.key === " " && !tool.isOn && data.frame === null;
     if (isCommand || event.altKey || scrolls) return;
     if (event.key in KEY_MOVES) moveCursor(KEY_MOVES[event.key], event.shiftKey ? 0 : 16);
     else if (event.key in actions) actions[event.key]();
