@@ -67,9 +67,13 @@ class RoiMask:
         with SLOW_IMPORTS:
             from scipy import ndimage  # noqa: PLC0415
 
-        codes = self._codes(stated, shape)
-        counts = pixel_counts(codes)
-        marks = counts.keys() - strays(codes, counts) - {NO_DATA}
+        try:
+            codes = self._codes(stated, shape)
+            counts = pixel_counts(codes)
+            marks = counts.keys() - strays(codes, counts) - {NO_DATA}
+        except ImageError as error:
+            name = f" {self.file}" if isinstance(self.file, Path) else ""
+            raise ImageError(f"The mask{name} cannot be used. {error}") from error
         has_colors = any(map(is_color, marks))
         blanks = (CLEAR, BLACK, WHITE) if has_colors else (CLEAR, BLACK)
         used = in_order(marks - {next((code for code in blanks if code in marks), BLACK)})
@@ -86,17 +90,13 @@ class RoiMask:
 
     def _codes(self, stated: Picture, shape: tuple[int, int]) -> np.ndarray:
         file = self.file
-        try:
-            stored = Stored.of_array(file) if isinstance(file, np.ndarray) else read_stored(file)
-            if (own := stored.values.shape[:2]) != shape:
-                raise ImageError(f"It is {own[1]} × {own[0]}, not {shape[1]} × {shape[0]}.")
-            ours, scene = stored.georeference, stated.georeference
-            if ours and scene and not ours.lies_with(scene):
-                raise ImageError("It does not lie on the map where the image does.")
-            return codes_of(stored)
-        except ImageError as error:
-            name = f" {os.fspath(file)}" if isinstance(file, Path) else ""
-            raise ImageError(f"The mask{name} cannot be used. {error}") from error
+        stored = Stored.of_array(file) if isinstance(file, np.ndarray) else read_stored(file)
+        if (own := stored.values.shape[:2]) != shape:
+            raise ImageError(f"It is {own[1]} × {own[0]}, not {shape[1]} × {shape[0]}.")
+        ours, scene = stored.georeference, stated.georeference
+        if ours and scene and not ours.lies_with(scene):
+            raise ImageError("It does not lie on the map where the image does.")
+        return codes_of(stored)
 
 
 def as_rois(given: RoiLike) -> Rois:

@@ -100,7 +100,7 @@ def test_a_logo_goes_to_plates_by_command():
     Path("inks.txt").write_text("Job 7\nPaper fff\nPurple 3c286e\n")
     assert run("quantize logo.png --palette inks.txt --despeckle 30 --plates plates") == 0
     plates = {path.name: (~np.array(Image.open(path))).sum() for path in Path("plates").iterdir()}
-    assert plates == {"plate-01-ffffff-Paper.png": 4000, "plate-02-3c286e-Purple.png": 0}
+    assert plates == {"plate-01-ffffff-Paper.png": 4000}  # An ink with no pixels gets no plate.
     assert run("quantize logo.png --lock 402870 --save-palette inks.gpl") == 0
     assert load_palette("inks.gpl").colors.tolist() == [[64, 40, 112], [*GREEN], [*WHITE]]
 
