@@ -1,7 +1,8 @@
 """`learn_classes` beside a random forest, from five marked images: Dice on the others, and speed.
 
-The folder holds sets of `NAME.png` with `NAME-classes.png`, in which 1 is the background. Drawn
-plants on soil are added. The forest is slow, so its figures are kept in the temporary folder.
+The folder holds sets of `NAME.png` with `NAME-classes.png`, in which 1 is the background. A set
+may be split into `teach` and `test`. Drawn plants on soil are added.
+The forest is slow, so its figures are kept in the temporary folder.
 """
 
 import hashlib
@@ -27,16 +28,27 @@ DRAWS = 6  # Of the images that are taught
 FOREST_PIXELS = 30_000
 
 
+def pairs_in(place: Path) -> list[Pair]:
+    return [
+        (load_image(mask.with_stem(mask.stem[:-8])).rgb, np.asarray(Image.open(mask)))
+        for mask in sorted(place.glob("*-classes.png"))
+    ]
+
+
 def marked_sets(folder: Path) -> Iterator[tuple[str, list[Pair]]]:
     for place in sorted(folder.iterdir()):
-        masks = sorted(place.glob("*-classes.png"))
-        if len(masks) > TAUGHT:
-            images = [load_image(mask.with_stem(mask.stem[:-8])).rgb for mask in masks]
-            yield (
-                place.name,
-                [(i, np.asarray(Image.open(m))) for i, m in zip(images, masks, strict=True)],
-            )
+        if len(pairs := pairs_in(place)) > TAUGHT:
+            yield place.name, pairs
     yield "plants", [plants(seed) for seed in range(15)]
+
+
+def subjects(folder: Path, kind: str) -> Iterator[tuple[str, list[Pair], list[Pair]]]:
+    """The sets that come split, with the images to teach and those to test."""
+    for place in sorted(folder.glob("*/teach")):
+        taught, generator = pairs_in(place), np.random.default_rng(0)
+        if kind == "strokes":
+            taught = [(image, strokes(mask, generator)) for image, mask in taught]
+        yield place.parent.name, taught, pairs_in(place.with_name("test"))
 
 
 def plants(seed: int, side: int = 160) -> Pair:
@@ -68,17 +80,22 @@ def strokes(mask: np.ndarray, generator: np.random.Generator) -> np.ndarray:
 
 
 def judged(label: Callable[[np.ndarray], np.ndarray], tests: list[Pair]) -> list[float]:
-    """Mean Dice over the images and the classes but the first, and CPU seconds."""
+    """Mean Dice over the images and the classes but the first, CPU seconds, and the median area
+    error in percent.
+    """
     label(tests[0][0])
     started = process_time()
     found = [label(image) for image, _ in tests]
     seconds = process_time() - started
-    scores = [
-        2 * np.sum((labels == k) & (mask == k)) / (np.sum(labels == k) + np.sum(mask == k))
-        for labels, (_, mask) in zip(found, tests, strict=True)
-        for k in np.unique(mask[mask > 1])
-    ]
-    return [float(np.mean(scores)), seconds]
+    both, given, marked = np.transpose(
+        [
+            (np.sum((labels == k) & (mask == k)), np.sum(labels == k), np.sum(mask == k))
+            for labels, (_, mask) in zip(found, tests, strict=True)
+            for k in np.unique(mask[mask > 1])
+        ]
+    )
+    error = 100 * np.median(abs(given - marked) / marked)
+    return [float(np.mean(2 * both / (given + marked))), seconds, float(error)]
 
 
 def with_forest(taught: list[Pair], tests: list[Pair]) -> list[float]:
@@ -87,7 +104,7 @@ def with_forest(taught: list[Pair], tests: list[Pair]) -> list[float]:
         return found.reshape(-1, found.shape[-1])
 
     digest = hashlib.sha256(b"".join(part.tobytes() for pair in taught + tests for part in pair))
-    kept = Path(tempfile.gettempdir()) / f"fewhue-forest-{digest.hexdigest()[:16]}.json"
+    kept = Path(tempfile.gettempdir()) / f"fewhue-forest-figures-{digest.hexdigest()[:16]}.json"
     if not kept.exists():
         values = np.vstack([features(image)[marks.ravel() > 0] for image, marks in taught])
         classes = np.concatenate([marks[marks > 0] for _, marks in taught])
@@ -101,7 +118,7 @@ def with_forest(taught: list[Pair], tests: list[Pair]) -> list[float]:
 def with_fewhue(taught: list[Pair], tests: list[Pair]) -> tuple[list[float], str]:
     palette = learn_classes([image for image, _ in taught], [marks for _, marks in taught])
     figures = judged(lambda image: apply_palette(image, palette).labels + 1, tests)
-    return figures, f"{palette.adjustment}/{palette.despeckle}"
+    return figures, f"{palette.adjustment}/{palette.despeckle}" + "/context" * palette.has_context
 
 
 def draws(pairs: list[Pair], kind: str) -> Iterator[tuple[list[Pair], list[Pair]]]:
@@ -114,14 +131,35 @@ def draws(pairs: list[Pair], kind: str) -> Iterator[tuple[list[Pair], list[Pair]
         yield taught, shuffled[TAUGHT:]
 
 
+def print_subjects(folder: Path, kind: str) -> None:
+    rows = []
+    for name, taught, tests in subjects(folder, kind):
+        (dice, seconds, error), choice = with_fewhue(taught, tests)
+        forest, slow, forest_error = with_forest(taught, tests)
+        rows.append((dice, forest, error, forest_error, slow / seconds))
+        print(f"{name}, {kind}: {_compared(*rows[-1])}; {choice}", flush=True)
+    if rows:
+        overall = *np.mean(rows, axis=0)[:2], *np.median(rows, axis=0)[2:]
+        print(f"Mean Dice and other medians, {kind}: {_compared(*overall)}")
+
+
+def _compared(dice: float, forest: float, error: float, forest_error: float, ratio: float) -> str:
+    return (
+        f"Dice {dice:.3f}, forest {forest:.3f}; area error {error:.0f}%, forest "
+        f"{forest_error:.0f}%; applied {ratio:.0f} times as fast"
+    )
+
+
 def main() -> None:
     folder = folder_argument(__doc__)
     print_versions("scikit-learn", "scikit-image")
+    for kind in "masks", "strokes":
+        print_subjects(folder, kind)
     for name, pairs in marked_sets(folder):
         for kind in "masks", "strokes":
             ours, choices = zip(*(with_fewhue(*draw) for draw in draws(pairs, kind)), strict=True)
-            dice, seconds = np.transpose(ours)
-            forest, slow = np.transpose([with_forest(*draw) for draw in draws(pairs, kind)])
+            dice, seconds, _ = np.transpose(ours)
+            forest, slow, _ = np.transpose([with_forest(*draw) for draw in draws(pairs, kind)])
             print(
                 f"{name}, {kind}: Dice {dice.mean():.3f} {dice.round(3)}, forest "
                 f"{forest.mean():.3f} {forest.round(3)}; applied {slow.sum() / seconds.sum():.0f} "

@@ -13,6 +13,8 @@ from lib.color.spaces import RGB
 from lib.color.srgb import to_bytes
 from lib.learning.examples import BLOCKS, Blocks, Example, on_one_projection
 from lib.learning.prototypes import fit_prototypes, tempered
+from lib.learning.surroundings import BORDER
+from lib.learning.training import Lesson
 from lib.mapping.adjustment import Adjustment, farthest_move, find_curves, refit_centers, spread_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper, despeckled
@@ -33,6 +35,8 @@ _LEAST_GAIN = 0.002  # In mean Dice. For less, an adjustment or a speck size is 
 # An adjustment assumes much of the next image, and fails badly where that is wrong. So
 # it must gain by more than chance would give them on a few images.
 _STANDARD_ERRORS = 2
+_GOOD_DICE = 0.9
+_LEAST_CONTEXT_GAIN = 0.01  # For less, color alone is kept: it is faster, and fits any pixel size.
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,8 @@ class Learned:
     area_errors : each class's mean error of area on left-out marks, in percent, without its sign
     confused_with : for each class, the one with which it trades most left-out pixels
     is_upper_bound : whether the marks avoid the classes' edges, where most errors are, as strokes
-        do. Whole images then score lower than `accuracy`, and `area_errors` are lower bounds.
+        do, or a network was tested beside marks that taught it. Expect other images to score under
+        `accuracy`, and their areas to be off by more than `area_errors`.
     """
 
     palette: Palette
@@ -61,6 +66,10 @@ class Learned:
     @property
     def adjustment(self) -> str:
         return self.palette.adjustment
+
+    @property
+    def uses_context(self) -> bool:
+        return self.palette.has_context
 
     @property
     def warnings(self) -> tuple[Note, ...]:
@@ -87,10 +96,20 @@ def learn(
     """From (picture, marks) pairs, taken one at a time, or from `Example`s made of them earlier.
 
     Marks are (H, W): 0 is unmarked, and mark k becomes entry k - 1. Every class needs a mark.
-    A `despeckle` of None is chosen from the marks.
+    A `despeckle` of None is chosen from the marks. With a `context` of "auto", texture is used if
+    it does better on left-out marks. It has its own adjustment, so naming another rules it out.
     """
     check_option("adjustment", adjustment, ADJUSTMENT_CHOICES)
     check_option("context", context, CONTEXT_CHOICES)
+    if adjustment not in ("auto", "none"):
+        if context == "yes":
+            raise ValueError(
+                f"Classes with context adjust for light themselves, and cannot use {adjustment}. "
+                "Leave the adjustment on auto."
+            )
+        context = "no"
+    elif context == "yes":
+        adjustment = "none"
     reduced = (each if isinstance(each, Example) else Example.of(*each) for each in examples)
     kept = on_one_projection(example for example in reduced if example.blocks)
     names = _class_names(kept, names)
@@ -109,16 +128,31 @@ def learn(
     else:
         left_out, confusions = "blocks", _left_out(kept, count, adjustment, "blocks")
 
-    palette = _fit_palette(kept, names, adjustment)
+    lesson = Lesson.of([e.surroundings for e in kept if e.surroundings], count)
+    # Where color leaves no room for a gain, texture is not tried.
+    room = 1 - np.nan_to_num(_mean(_mean(_dice(confusions))[:, None])[0])
+    uses_context = context == "yes"
+    if uses_context or (context == "auto" and room > _LEAST_CONTEXT_GAIN):
+        report("Learning texture")
+        rival = _left_out_with_context(lesson, len(confusions), left_out)
+        uses_context |= _prefers_context(_dice(rival), _dice(confusions), left_out)
+        confusions = rival if uses_context else confusions
+    if uses_context:
+        palette = _with_network(_fit_palette(kept, names, "none"), lesson, kept[0])
+    else:
+        palette = _fit_palette(kept, names, adjustment)
+        palette = palette.set_background(_background(kept, palette))
     size = _speck_size(kept, palette) if despeckle is None else despeckle
-    palette = replace(palette, despeckle=size).set_background(_background(kept, palette))
+    palette = replace(palette, despeckle=size)
     accuracy, errors = (
         tuple(None if np.isnan(value) else float(value) for value in _mean(score(confusions)))
         for score in (_dice, _area_error)
     )
     traded = confusions.sum(axis=0) + confusions.sum(axis=0).T
     np.fill_diagonal(traded, -1)
-    return Learned(palette, accuracy, left_out, trials, errors, tuple(traded.argmax(1).tolist()))
+    others, is_seen = traded.argmax(1).tolist(), uses_context and left_out == "blocks"
+    is_upper_bound = is_seen or not all(example.is_complete for example in kept)
+    return Learned(palette, accuracy, left_out, trials, errors, tuple(others), is_upper_bound)
 
 
 def _class_names(examples: list[Example], names: Sequence[str] | None) -> list[str]:
@@ -219,15 +253,57 @@ def _left_out(examples: list[Example], count: int, adjustment: str, left_out: st
     return confusions
 
 
+def _left_out_with_context(lesson: Lesson, folds: int, left_out: str) -> np.ndarray:
+    """As `_left_out`, on the same folds."""
+    own = lesson.images % folds if left_out == "images" else lesson.blocks
+    confusions, is_marked = np.zeros((folds, lesson.count, lesson.count)), lesson.classes != BORDER
+    for fold in range(folds):
+        taught = np.unique(lesson.classes[is_marked & (own != fold)])
+        is_tested = (own == fold) & np.isin(lesson.classes, taught)
+        if len(taught) > 1 and is_tested.any():
+            given = lesson.label(lesson.train(own != fold), is_tested)
+            places = lesson.classes[is_tested], given
+            np.add.at(confusions[fold], places, lesson.weights[is_tested])
+    return confusions
+
+
+def _with_network(palette: Palette, lesson: Lesson, first: Example) -> Palette:
+    network = lesson.train(lesson.classes != BORDER)
+    border = lesson.label(network, lesson.classes == BORDER)
+    background = int(np.bincount(border).argmax()) if len(border) else None
+    return palette.with_network(network, first.pixel_size, first.downsample).set_background(
+        background
+    )
+
+
+def _prefers_context(context: np.ndarray, color: np.ndarray, left_out: str) -> bool:
+    """From each one's Dice by (fold, class). A clear gain decides.
+
+    A network suffers more than centers do from the image that a fold takes away, so it wins a draw
+    unless color is good already. Not so on blocks, where it has seen the left-out marks' neighbors.
+    """
+    if _gains(context, color, _LEAST_CONTEXT_GAIN):
+        return True
+    is_open = left_out == "images" and np.nanmean(color) < _GOOD_DICE
+    return bool(is_open and not _gains(color, context, _LEAST_CONTEXT_GAIN))
+
+
+def _gains(new: np.ndarray, old: np.ndarray, least: float) -> bool:
+    """Whether the Dice by (fold, class) clearly rises, by more than `least`."""
+    gains = _mean((new - old).T)
+    gains = gains[~np.isnan(gains)]
+    if not len(gains):
+        return False
+    # Only losses count as error. One odd image that gains much is what an adjustment is for.
+    error = np.sqrt(np.square(gains.clip(max=0)).mean() / max(len(gains) - 1, 1))
+    return bool(gains.mean() > least + _STANDARD_ERRORS * error)
+
+
 def _best_adjustment(scores: dict[str, np.ndarray]) -> str:
     """Each in turn takes the place of the best so far, if it clearly gains over the folds."""
     best = "none"
     for name in ("levels", "white-balance", "refit") if scores else ():
-        gains = _mean((scores[name] - scores[best]).T)
-        gains = gains[~np.isnan(gains)]
-        # Only losses count as error. One odd image that gains much is what an adjustment is for.
-        error = np.sqrt(np.square(gains.clip(max=0)).mean() / max(len(gains) - 1, 1))
-        if gains.mean() > _LEAST_GAIN + _STANDARD_ERRORS * error:
+        if _gains(scores[name], scores[best], _LEAST_GAIN):
             best = name
     return best
 

@@ -12,15 +12,19 @@ from numpy.typing import ArrayLike
 from lib.clustering.counts import count_colors
 from lib.clustering.points import Points
 from lib.color.spaces import RGB
+from lib.learning.surroundings import Sample, Surroundings
 from lib.mapping.adjustment import find_curves, summary, through, tones_of
+from lib.mapping.context import light_needs
 from lib.mapping.reach import Tones
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError, Picture, Window, as_picture
+from lib.model.pixel_size import PixelSize
 from lib.model.projection import Projection
 from lib.reading.projecting import SAMPLE_SIZE, band_sample, discriminant_projection, mixed
 
 BLOCKS = 3  # The marks of each class are cut into this many, to be left out in turn.
 _PATCH_SIDE = 512
+_COMPLETE = 0.98  # Marks on this share of an image cover the edges of its classes too.
 _MOST_VALUES = 2**23  # Of the marked pixels that choose the axes, counting each band.
 
 Blocks = dict[tuple[int, int], Points]
@@ -32,8 +36,11 @@ class BandValues:
 
     blocks: dict[tuple[int, int], np.ndarray]
     whole: np.ndarray
-    patch: np.ndarray
+    patch: Window
     border: np.ndarray
+    samples: np.ndarray
+    alpha: np.ndarray | None
+    sample: Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +54,8 @@ class Example:
     border : (N, 3), those of its outermost pixels that are not transparent
     tones : the whole image's
     patch, marks : the part of the image with most marks, for trying speck sizes
+    is_complete : whether the marks cover the image, as a full mask does
+    surroundings : None for many bands until their axes are chosen
     """
 
     blocks: Blocks
@@ -56,8 +65,12 @@ class Example:
     patch: Picture
     marks: np.ndarray
     scale: tuple[float, float] | None
+    is_complete: bool
+    surroundings: Surroundings | None
     projection: Projection | None = None
     values: BandValues | None = None
+    pixel_size: PixelSize | None = None
+    downsample: float = 1.0
 
     @classmethod
     def of(cls, picture: Picture, marks: ArrayLike) -> "Example":
@@ -66,20 +79,27 @@ class Example:
         counts, blocks, samples, marked = count_colors(picture), {}, picture.samples, {}
         is_used = np.zeros(MAX_COLORS + 1, bool)
         is_used[marks] = True
+        windows = {}
         for index in np.flatnonzero(is_used[1:]).tolist():
             is_marked = marks == index + 1
             for block, window in enumerate(_folds(is_marked)):
                 if len(pixels := picture.rgb[window][is_marked[window]]):
                     blocks[index, block] = _points(pixels[None])
+                    windows[index, block] = window
                     if samples is not None:
                         step = -(-len(pixels) * BLOCKS // SAMPLE_SIZE)
                         marked[index, block] = samples[window][is_marked[window]][::step].copy()
         window = _most_marked(marks)
         patch = picture.crop(window)
-        values = None
+        values, surroundings, sample = None, None, Sample.of(picture, marks, windows)
         if samples is not None:
             whole = band_sample(samples, picture.solid())
-            values = BandValues(marked, whole, samples[window].copy(), _border(samples, picture))
+            values = BandValues(
+                marked, whole, window, _border(samples, picture), samples, picture.alpha, sample
+            )
+        else:
+            features = sample.features(picture.shape, picture.crop)
+            surroundings = Surroundings(sample, features, light_needs(counts))
         return cls(
             blocks,
             Points.of(*summary(counts), RGB),
@@ -88,12 +108,21 @@ class Example:
             Picture(patch.rgb.copy(), None if patch.alpha is None else patch.alpha.copy()),
             marks[window].copy(),
             picture.scale,
+            np.count_nonzero(marks) >= _COMPLETE * counts.total,
+            surroundings,
             picture.projection,
             values,
+            picture.pixel_size,
+            picture.downsample,
         )
 
     def through(self, projection: Projection, own: BandValues) -> "Example":
+        def read(window: Window) -> Picture:
+            alpha = None if own.alpha is None else own.alpha[window]
+            return Picture(mixed(own.samples[window], projection)[0], alpha)
+
         counts = count_colors(Picture(mixed(own.whole[None], projection)[0]))
+        features = own.sample.features((own.samples.shape[0], own.samples.shape[1]), read)
         return replace(
             self,
             blocks={
@@ -103,9 +132,13 @@ class Example:
             colors=Points.of(*summary(counts), RGB),
             border=mixed(own.border[:, None], projection)[0][:, 0],
             tones=tones_of(counts),
-            patch=replace(self.patch, rgb=mixed(own.patch, projection)[0]),
+            patch=replace(self.patch, rgb=read(own.patch).rgb),
+            surroundings=Surroundings(own.sample, features, light_needs(counts)),
             projection=projection,
         )
+
+    def among(self, images: int) -> "Example":
+        return replace(self, surroundings=self.surroundings and self.surroundings.thinned(images))
 
     def adjusted(self, adjustment: str) -> Blocks:
         curves = find_curves(adjustment, self.tones)
@@ -118,29 +151,32 @@ class Example:
 def on_one_projection(examples: Iterable[Example]) -> list[Example]:
     """Images of many bands go along the axes that best part their classes. Others stay.
 
-    Their values wait in a temporary file for the axes, so that memory holds one image's at a time.
+    Their values and features wait in a temporary file, so that memory holds one image's at a time.
     """
     kept, marked = list[Example](), Counter[int]()
     with SpooledTemporaryFile(_MOST_VALUES) as file:
         for example in examples:
-            pickle.dump(example.values, file, pickle.HIGHEST_PROTOCOL)
+            pickle.dump((example.values, example.surroundings), file, pickle.HIGHEST_PROTOCOL)
             for (index, _), values in example.values.blocks.items() if example.values else ():
                 marked[index] += values.size
-            kept.append(replace(example, values=None))
+            kept.append(replace(example, values=None, surroundings=None))
             del example
         projections = [example.projection for example in kept]
         if len({own and (own.count, own.bands) for own in projections}) > 1:
             kinds = sorted({str(own or "up to three bands") for own in projections})
             raise ImageError(f"The marked images have different bands: {'; '.join(kinds)}.")
-        if not marked or projections[0] is None:
-            return kept
 
-        def stored() -> Iterator[BandValues]:
+        def stored() -> Iterator[tuple[BandValues, Surroundings]]:
             file.seek(0)
             return (pickle.load(file) for _ in kept)
 
+        if not marked or projections[0] is None:
+            return [
+                replace(e, surroundings=own).among(len(kept))
+                for e, (_, own) in zip(kept, stored(), strict=True)
+            ]
         whole, classes = [], {index: list[np.ndarray]() for index in marked}
-        for own in stored():
+        for own, _ in stored():
             whole.append(own.whole[:: len(kept)].copy())  # Together they are one sample's worth.
             for (index, _), values in own.blocks.items():
                 step = -(-marked[index] * len(marked) // _MOST_VALUES)
@@ -150,7 +186,10 @@ def on_one_projection(examples: Iterable[Example]) -> list[Example]:
             [np.nan_to_num(np.vstack(parts), copy=False) for parts in classes.values()],
             projections[0],
         )
-        return [e.through(projection, own) for e, own in zip(kept, stored(), strict=True)]
+        return [
+            e.through(projection, own).among(len(kept))
+            for e, (own, _) in zip(kept, stored(), strict=True)
+        ]
 
 
 def _border(values: np.ndarray, picture: Picture) -> np.ndarray:

@@ -40,8 +40,12 @@ class Light:
 
     @classmethod
     def within(cls, needs: np.ndarray, limits: np.ndarray) -> "Light":
-        low, high, red, yellow, _ = needs.clip(*limits).tolist()
-        return cls(_STRETCHED_SPAN / max(high - low, float(limits[0, -1])), (low, red, yellow))
+        """An image of low contrast may lack a class, so its range widens toward the taught."""
+        low, high = needs[:2].tolist()
+        red, yellow = needs.clip(*limits)[2:4].tolist()
+        span = max(high - low, float(limits[0, -1]))
+        low = min(max(float(limits[:, :2].mean()) - span / 2, high - span), low)
+        return cls(_STRETCHED_SPAN / span, (low, red, yellow))
 
     def stretch(self, features: np.ndarray) -> np.ndarray:
         """(N, FEATURES) as the stretched image would give them."""
