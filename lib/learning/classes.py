@@ -36,6 +36,7 @@ _LEAST_GAIN = 0.002  # In mean Dice. For less, an adjustment or a speck size is 
 # it must gain by more than chance would give them on a few images.
 _STANDARD_ERRORS = 2
 _GOOD_DICE = 0.9
+_NEIGHBORS_GAIN = 0.05
 _LEAST_CONTEXT_GAIN = 0.01  # For less, color alone is kept: it is faster, and fits any pixel size.
 
 
@@ -280,11 +281,14 @@ def _prefers_context(context: np.ndarray, color: np.ndarray, left_out: str) -> b
     """From each one's Dice by (fold, class). A clear gain decides.
 
     A network suffers more than centers do from the image that a fold takes away, so it wins a draw
-    unless color is good already. Not so on blocks, where it has seen the left-out marks' neighbors.
+    unless color is good already. On blocks it has seen the left-out marks' neighbors, so it must
+    gain more.
     """
+    if left_out == "blocks":
+        return _gains(context, color, _NEIGHBORS_GAIN)
     if _gains(context, color, _LEAST_CONTEXT_GAIN):
         return True
-    is_open = left_out == "images" and np.nanmean(color) < _GOOD_DICE
+    is_open = np.nanmean(color) < _GOOD_DICE
     return bool(is_open and not _gains(color, context, _LEAST_CONTEXT_GAIN))
 
 

@@ -1,0 +1,78 @@
+"""Classes that are learned from texture."""
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from lib import Picture, apply_palette
+from lib.learning.classes import learn
+from lib.learning.examples import Example, on_one_projection
+from lib.learning.surroundings import MOST_PIXELS
+from lib.mapping.features import features_at, pyramid
+
+
+def grains(seed, side=128):
+    """Fine and coarse grain with the same gray levels."""
+    fine, coarse, where = np.random.default_rng(seed).normal(size=(3, side, side))
+    coarse, is_fine = ndimage.gaussian_filter(coarse, 3), ndimage.gaussian_filter(where, 12) > 0
+    gray = 128 + 25 * np.where(is_fine, fine, coarse / coarse.std())
+    return Picture(np.dstack([gray.clip(0, 255).astype(np.uint8)] * 3)), is_fine + np.uint8(1)
+
+
+def spots(seed, ground, ink):
+    generator = np.random.default_rng(seed)
+    is_spot = ndimage.gaussian_filter(generator.normal(size=(96, 96)), 3) > 0.08
+    rgb = np.where(is_spot[..., None], ink, ground) + generator.normal(0, 4, (96, 96, 3))
+    return Picture(rgb.clip(0, 255).astype(np.uint8)), is_spot + np.uint8(1)
+
+
+@pytest.mark.parametrize(("context", "least", "most"), [("auto", 0.9, 1), ("no", 0, 0.65)])
+def test_texture_parts_what_color_cannot(context, least, most):
+    learned, (picture, truth) = learn([grains(0), grains(1)], context=context), grains(2)
+    assert learned.uses_context == (context == "auto")
+    assert least < np.mean(apply_palette(picture, learned.palette).labels + 1 == truth) < most
+    assert least < np.mean(learned.accuracy) < most
+    assert not learned.is_upper_bound
+
+
+def test_color_is_kept_where_it_is_enough():
+    assert not learn([spots(seed, 220, 60) for seed in range(2)]).uses_context
+
+
+@pytest.mark.parametrize(("ground", "ink"), [(220, 60), (15, 180), (120, 60)])
+def test_an_empty_field_stays_empty(ground, ink):
+    palette = learn([spots(seed, ground, ink) for seed in range(2)], context="yes").palette
+    assert palette.has_context
+    assert palette.background == 0
+    assert not apply_palette(spots(5, ground, ground)[0], palette).labels.any()
+
+
+def test_accuracy_from_strokes_is_an_upper_bound():
+    picture, marks = spots(0, 220, 60)
+    marks[np.arange(96) % 8 > 0] = 0
+    assert learn([(picture, marks)]).is_upper_bound
+
+
+def test_context_refuses_another_adjustment():
+    with pytest.raises(ValueError, match="cannot use levels"):
+        learn([grains(0)], adjustment="levels", context="yes")
+
+
+def test_one_marked_pixel_for_each_class_is_enough():
+    marks = np.zeros((128, 128), np.uint8)
+    marks[3, 3], marks[90, 90] = 1, 2
+    assert learn([(grains(0)[0], marks)], context="yes").accuracy == (None, None)
+
+
+def test_many_images_share_one_sample():
+    kept = on_one_projection([Example.of(*grains(0))] * 12)
+    assert sum(np.sum(e.surroundings.sample.classes >= 0) for e in kept) <= MOST_PIXELS
+    own = kept[0].surroundings.sample
+    assert own.weights[own.classes >= 0].sum() == pytest.approx(128**2, rel=0.02)
+
+
+def test_features_taken_by_tiles_are_the_whole_images():
+    rgb = np.random.default_rng(0).integers(256, size=(40, 2300, 3), dtype=np.uint8)
+    found = Example.of(Picture(rgb), rgb[..., 0] % 3).surroundings
+    expected = features_at(pyramid(Picture(rgb)), found.sample.rows, found.sample.columns)
+    assert np.array_equal(found.features, expected)
