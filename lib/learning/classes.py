@@ -20,6 +20,7 @@ from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper, despeckled
 from lib.mapping.reach import Reach
 from lib.model.arguments import check_option
+from lib.model.network import DEPTH
 from lib.model.notes import Note
 from lib.model.palette import ADJUSTMENTS, Palette, Swatch
 from lib.model.picture import Picture
@@ -35,6 +36,7 @@ _LEAST_GAIN = 0.002  # In mean Dice. For less, an adjustment or a speck size is 
 # An adjustment assumes much of the next image, and fails badly where that is wrong. So
 # it must gain by more than chance would give them on a few images.
 _STANDARD_ERRORS = 2
+_LOCAL_DEPTH = 3
 _GOOD_DICE = 0.9
 _NEIGHBORS_GAIN = 0.05
 _LEAST_CONTEXT_GAIN = 0.01  # For less, color alone is kept: it is faster, and fits any pixel size.
@@ -256,13 +258,15 @@ def _left_out(examples: list[Example], count: int, adjustment: str, left_out: st
 
 def _left_out_with_context(lesson: Lesson, folds: int, left_out: str) -> np.ndarray:
     """As `_left_out`, on the same folds."""
+    # Within an image, the coarse levels tell where a pixel is, and so which stroke it belongs to.
+    depth = DEPTH if left_out == "images" else _LOCAL_DEPTH
     own = lesson.images % folds if left_out == "images" else lesson.blocks
     confusions, is_marked = np.zeros((folds, lesson.count, lesson.count)), lesson.classes != BORDER
     for fold in range(folds):
         taught = np.unique(lesson.classes[is_marked & (own != fold)])
         is_tested = (own == fold) & np.isin(lesson.classes, taught)
         if len(taught) > 1 and is_tested.any():
-            given = lesson.label(lesson.train(own != fold), is_tested)
+            given = lesson.label(lesson.train(own != fold, depth), is_tested)
             places = lesson.classes[is_tested], given
             np.add.at(confusions[fold], places, lesson.weights[is_tested])
     return confusions

@@ -10,7 +10,8 @@ from lib.model.network import DEPTH, FEATURES
 from lib.model.picture import Picture, Window
 
 BORDER = -1  # In place of a class, for a pixel of the image's border
-MOST_PIXELS = 12_000  # Of all images together
+MOST_PIXELS = 36_000  # Of all images together
+_IMAGE_PIXELS = 12_000
 _BORDER_PIXELS = 128
 _TILE_SIDE = 1024
 
@@ -47,7 +48,7 @@ class Sample:
         for (index, block), window in windows.items():
             is_marked = marks[window] == index + 1
             places = np.flatnonzero(is_marked)
-            count = min(len(places), MOST_PIXELS // len(windows))
+            count = min(len(places), _IMAGE_PIXELS // len(windows))
             rows, columns = np.divmod(generator.choice(places, count, False), is_marked.shape[1])
             top, left = (part.start or 0 for part in window)
             add(rows + top, columns + left, index, block, len(places) / count)

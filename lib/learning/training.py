@@ -57,8 +57,8 @@ class Lesson:
             count,
         )
 
-    def train(self, is_taught: np.ndarray) -> Network:
-        """From those of these pixels that are marked."""
+    def train(self, is_taught: np.ndarray, levels: int = DEPTH) -> Network:
+        """From those of these pixels that are marked, seeing at most so many levels."""
         taught = np.flatnonzero(is_taught & (self.classes != BORDER))
         classes, weights = self.classes[taught], self.weights[taught]
         limits = light_limits(self.needs[np.unique(self.images[taught])])
@@ -68,7 +68,15 @@ class Lesson:
         chances = weights / np.sqrt(np.bincount(classes, weights)[classes])  # By a class's root
         order = np.repeat(np.arange(len(taught)), _shares(chances, _STEPS * _BATCH))
         members = [
-            _fit(views[is_stretched], classes, self.count, depth, noise, order, generator)
+            _fit(
+                views[is_stretched],
+                classes,
+                self.count,
+                min(depth, levels),
+                noise,
+                order,
+                generator,
+            )
             for depth, is_stretched in _MEMBERS
         ]
         first, bias, second, last = (np.concatenate(part) for part in zip(*members, strict=True))
@@ -224,14 +232,14 @@ def _descend(
         for unit in range(units):
             for j in range(size + 1):
                 first_state[0, unit, j] = slopes[unit, j]
-        _adam(first, first_state, step + 1)
-        _adam(second, second_state, step + 1)
+        _adam(first, first_state, step + 1, len(batches))
+        _adam(second, second_state, step + 1, len(batches))
 
 
 @kernel
-def _adam(layer: np.ndarray, state: np.ndarray, step: int) -> None:
+def _adam(layer: np.ndarray, state: np.ndarray, step: int, steps: int) -> None:
     """`state` holds a batch's summed slope, which is cleared, and the slope's two moments."""
-    rate = _RATE * (1 - step / _STEPS) * np.sqrt(1 - 0.99 ** float(step)) / (1 - 0.9 ** float(step))
+    rate = _RATE * (1 - step / steps) * np.sqrt(1 - 0.99 ** float(step)) / (1 - 0.9 ** float(step))
     for i in range(layer.shape[0]):
         for j in range(layer.shape[1]):
             slope = state[0, i, j] / _BATCH + _DECAY * layer[i, j] * (j < layer.shape[1] - 1)

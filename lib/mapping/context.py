@@ -92,35 +92,40 @@ def best(picture: Picture, network: Network, light: Light) -> np.ndarray:
 
 
 @kernel
-def _sum_row(
-    level: np.ndarray, weights: np.ndarray, coarser: np.ndarray, y: int, rows: np.ndarray
+def _sum_rows(
+    level: np.ndarray, weights: np.ndarray, coarser: np.ndarray, y: int, out: np.ndarray
 ) -> None:
-    """One unit's sum goes into `rows[0]`: the coarser levels', enlarged, and this level's terms."""
-    row, line = rows[0], rows[1]
-    a, b = coarser[y // 2], coarser[min((y + 1) // 2, len(coarser) - 1)]
-    for x in range(len(a)):
-        line[x] = (a[x] + b[x]) * F(0.5)
-    line[len(a)] = line[len(a) - 1]
-    for x in range(len(a)):
-        row[2 * x], row[2 * x + 1] = line[x], (line[x] + line[x + 1]) * F(0.5)
+    """Each unit's sum along a row: the coarser levels', enlarged, and this level's terms.
+
+    `out` has a row for each unit, and a spare column for an odd width.
+    """
+    width, half = level.shape[2], coarser.shape[2]
+    above, below = y // 2, min((y + 1) // 2, coarser.shape[1] - 1)
+    line = np.empty(half + 1, F)
+    for unit in range(len(weights)):
+        for x in range(half):
+            line[x] = (coarser[unit, above, x] + coarser[unit, below, x]) * F(0.5)
+        line[half] = line[half - 1]
+        for x in range(half):
+            out[unit, 2 * x], out[unit, 2 * x + 1] = line[x], (line[x] + line[x + 1]) * F(0.5)
     for k in range(0, len(level), 3):
         p, q, r = level[k, y], level[k + 1, y], level[k + 2, y]
-        u, v, w = weights[k], weights[k + 1], weights[k + 2]
-        if u != 0 or v != 0 or w != 0:  # Most units do not see the coarsest levels.
-            for x in range(len(p)):
-                row[x] += u * p[x] + v * q[x] + w * r[x]
+        for unit in range(len(weights)):
+            u, v, w = weights[unit, k], weights[unit, k + 1], weights[unit, k + 2]
+            if u != 0 or v != 0 or w != 0:  # Most units do not see the coarsest levels.
+                for x in range(width):
+                    out[unit, x] += u * p[x] + v * q[x] + w * r[x]
 
 
 @kernel
 def _sums(level: np.ndarray, weights: np.ndarray, coarser: np.ndarray) -> np.ndarray:
     _, height, width = level.shape
-    out, rows = np.empty((len(weights), height, width), F), np.empty((2, width + 2), F)
+    out, rows = np.empty((len(weights), height, width), F), np.empty((len(weights), width + 1), F)
     for y in range(height):
+        _sum_rows(level, weights, coarser, y, rows)
         for unit in range(len(weights)):
-            _sum_row(level, weights[unit], coarser[unit], y, rows)
-            target, row = out[unit, y], rows[0]
             for x in range(width):
-                target[x] = row[x]
+                out[unit, y, x] = rows[unit, x]
     return out
 
 
@@ -134,16 +139,17 @@ def _outputs(
 ) -> np.ndarray:
     """The finest level's sums are rectified and mixed at once, a row at a time."""
     _, height, width = level.shape
-    out, rows = np.empty((len(bias), height, width), F), np.empty((2, width + 2), F)
+    out, rows = np.empty((len(bias), height, width), F), np.empty((len(weights), width + 1), F)
     for y in range(height):
+        _sum_rows(level, weights, coarser, y, rows)
         for k in range(len(bias)):
-            out[k, y] = bias[k]
-        for unit in range(len(weights)):
-            _sum_row(level, weights[unit], coarser[unit], y, rows)
-            for k in range(len(bias)):
-                target, row, weight = out[k, y], rows[0], second[unit, k]
+            row, start = out[k, y], bias[k]
+            for x in range(width):
+                row[x] = start
+            for unit in range(len(weights)):
+                weight = second[unit, k]
                 for x in range(width):
-                    target[x] += weight * max(row[x], F(0))
+                    row[x] += weight * max(rows[unit, x], F(0))
     return out
 
 

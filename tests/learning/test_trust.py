@@ -11,7 +11,7 @@ def test_a_class_that_looks_like_another_is_named():
     image = np.random.default_rng(0).normal(200, 5, (60, 60, 3)).astype(np.uint8)
     marks = np.ones((60, 60), np.uint8)
     image[:20], marks[:20], marks[50:] = 40, 2, 3
-    (warning,) = learn([(Picture(image), marks)], ["glass", "ink", "ghost"], context="no").warnings
+    (warning,) = learn([(Picture(image), marks)], ["glass", "ink", "ghost"]).warnings
     assert warning.startswith("“ghost” cannot be told apart from “glass”")
     assert not learn([(Picture(image), marks.clip(0, 2) * (marks < 3))]).warnings
 
