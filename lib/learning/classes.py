@@ -17,13 +17,14 @@ from lib.learning.surroundings import BORDER
 from lib.learning.training import Lesson
 from lib.mapping.adjustment import Adjustment, farthest_move, find_curves, refit_centers, spread_of
 from lib.mapping.analysis import Analysis
+from lib.mapping.magnification import check_pixel_size
 from lib.mapping.mapper import Mapper, despeckled
 from lib.mapping.reach import Reach
 from lib.model.arguments import check_option
 from lib.model.network import DEPTH
 from lib.model.notes import Note
 from lib.model.palette import ADJUSTMENTS, Palette, Swatch
-from lib.model.picture import Picture
+from lib.model.picture import ImageError, Picture
 from lib.runtime.progress import report
 
 ADJUSTMENT_CHOICES = "auto", *ADJUSTMENTS
@@ -139,10 +140,17 @@ def learn(
         report("Learning texture")
         rival = _left_out_with_context(lesson, len(confusions), left_out)
         uses_context |= _prefers_context(_dice(rival), _dice(confusions), left_out)
-        confusions = rival if uses_context else confusions
     if uses_context:
-        palette = _with_network(_fit_palette(kept, names, "none"), lesson, kept[0])
-    else:
+        palette = _with_network(_fit_palette(kept, names, "none"), lesson, kept[0].patch)
+        try:
+            for example in kept:
+                check_pixel_size(palette, example.patch)
+            confusions = rival
+        except ImageError:  # The taught images differ in magnification, which color can bear.
+            if context == "yes":
+                raise
+            uses_context = False
+    if not uses_context:
         palette = _fit_palette(kept, names, adjustment)
         palette = palette.set_background(_background(kept, palette))
     size = _speck_size(kept, palette) if despeckle is None else despeckle
@@ -272,7 +280,7 @@ def _left_out_with_context(lesson: Lesson, folds: int, left_out: str) -> np.ndar
     return confusions
 
 
-def _with_network(palette: Palette, lesson: Lesson, first: Example) -> Palette:
+def _with_network(palette: Palette, lesson: Lesson, first: Picture) -> Palette:
     network = lesson.train(lesson.classes != BORDER)
     border = lesson.label(network, lesson.classes == BORDER)
     background = int(np.bincount(border).argmax()) if len(border) else None

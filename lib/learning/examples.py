@@ -18,7 +18,6 @@ from lib.mapping.context import light_needs
 from lib.mapping.reach import Tones
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import ImageError, Picture, Window, as_picture
-from lib.model.pixel_size import PixelSize
 from lib.model.projection import Projection
 from lib.reading.projecting import SAMPLE_SIZE, band_sample, discriminant_projection, mixed
 
@@ -69,8 +68,6 @@ class Example:
     surroundings: Surroundings | None
     projection: Projection | None = None
     values: BandValues | None = None
-    pixel_size: PixelSize | None = None
-    downsample: float = 1.0
 
     @classmethod
     def of(cls, picture: Picture, marks: ArrayLike) -> "Example":
@@ -105,15 +102,18 @@ class Example:
             Points.of(*summary(counts), RGB),
             _border(picture.rgb, picture),
             tones_of(counts),
-            Picture(patch.rgb.copy(), None if patch.alpha is None else patch.alpha.copy()),
+            Picture(
+                patch.rgb.copy(),
+                None if patch.alpha is None else patch.alpha.copy(),
+                pixel_size=picture.pixel_size,
+                downsample=picture.downsample,
+            ),
             marks[window].copy(),
             picture.scale,
             np.count_nonzero(marks) >= _COMPLETE * counts.total,
             surroundings,
             picture.projection,
             values,
-            picture.pixel_size,
-            picture.downsample,
         )
 
     def through(self, projection: Projection, own: BandValues) -> "Example":

@@ -82,6 +82,7 @@ class Lesson:
         first, bias, second, last = (np.concatenate(part) for part in zip(*members, strict=True))
         stretched = np.repeat([int(is_stretched) for _, is_stretched in _MEMBERS], _UNITS)
         second, last = second / len(members), last.mean(axis=0)
+        second -= second[:, :1].copy()  # Only differences count, and zeros take no time to apply.
         last += _fair_bias(_scores(views, first, bias, stretched, second) + last, classes, weights)
         tables = first, bias, stretched, second, last, limits
         return Network(*(table.tolist() for table in tables))

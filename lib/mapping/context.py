@@ -54,12 +54,8 @@ class Light:
 
 def light_needs(counts: ColorCounts) -> np.ndarray:
     """The luma's percentiles 1 and 99, the opponent colors' medians, and the luma's span."""
-    planes = opponents(frozen(counts.colors.T[None]))[:, 0]
-    # All three are whole quarters from -255 up, so they can be tallied instead of sorted.
-    luma, red, yellow = (
-        np.bincount((4 * plane + 1020).astype(np.intp), counts.weights, 1).cumsum()
-        for plane in planes
-    )
+    planes = opponents(frozen(counts.colors.T[None]))
+    luma, red, yellow = _tally(planes, frozen(counts.weights)).cumsum(axis=1)
     asked = (luma, 0.01), (luma, 0.99), (red, 0.5), (yellow, 0.5)
     found = [np.searchsorted(below, share * below[-1]) / 4 - 255 for below, share in asked]
     return np.array([*found, max(found[1] - found[0], _LEAST_SPAN)])
@@ -89,6 +85,16 @@ def scores(picture: Picture, network: Network, light: Light) -> np.ndarray:
 def best(picture: Picture, network: Network, light: Light) -> np.ndarray:
     """(H, W) uint8, the output with the highest score, from 0. The first wins a tie."""
     return _highest(scores(picture, network, light))
+
+
+@kernel
+def _tally(planes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weight at each value of three (1, N) planes. All are whole quarters from -255 to 255."""
+    table = np.zeros((3, 2041))
+    for i in range(len(weights)):
+        for k in range(3):
+            table[k, int(4 * planes[k, 0, i]) + 1020] += weights[i]
+    return table
 
 
 @kernel
@@ -148,8 +154,9 @@ def _outputs(
                 row[x] = start
             for unit in range(len(weights)):
                 weight = second[unit, k]
-                for x in range(width):
-                    row[x] += weight * max(rows[unit, x], F(0))
+                if weight != 0:
+                    for x in range(width):
+                        row[x] += weight * max(rows[unit, x], F(0))
     return out
 
 

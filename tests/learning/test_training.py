@@ -1,5 +1,7 @@
 """Classes that are learned from texture."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import ndimage
@@ -9,6 +11,8 @@ from lib.learning.classes import learn
 from lib.learning.examples import Example, on_one_projection
 from lib.learning.surroundings import MOST_PIXELS
 from lib.mapping.features import features_at, pyramid
+from lib.model.picture import ImageError
+from lib.model.pixel_size import PixelSize
 
 
 def grains(seed, side=128):
@@ -56,6 +60,20 @@ def test_accuracy_from_strokes_is_an_upper_bound():
 def test_context_refuses_another_adjustment():
     with pytest.raises(ValueError, match="cannot use levels"):
         learn([grains(0)], adjustment="levels", context="yes")
+
+
+def test_texture_is_taught_at_one_pixel_size():
+    def taught(*sides):
+        pairs = zip(map(grains, (0, 1)), sides, strict=True)
+        return [
+            (replace(picture, pixel_size=PixelSize(side, side, "µm"), downsample=4), marks)
+            for (picture, marks), side in pairs
+        ]
+
+    assert learn(taught(2, 2)).palette.taught_size == PixelSize(2, 2, "µm")
+    assert not learn(taught(2, 8)).uses_context
+    with pytest.raises(ImageError, match="texture, which has a size"):
+        learn(taught(2, 8), context="yes")
 
 
 def test_one_marked_pixel_for_each_class_is_enough():
