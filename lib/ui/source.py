@@ -38,6 +38,7 @@ from lib.ui.server.costs import (
     Cost,
     call_cost,
     clip_cost,
+    context_cost,
     image_cost,
     video_cost,
 )
@@ -160,10 +161,11 @@ class SessionImage:
     def picture(self) -> Picture:
         return self.stored(self.key("picture"), self._decode, self._decoding_bytes)
 
-    def analysis(self) -> Analysis:
-        """Its counts, fits and labels are kept in the store."""
+    def analysis(self, cost: Cost | None = None) -> Analysis:
+        """Its counts, fits and labels are kept in the store. `cost` is that of making them."""
         return Analysis(
-            self.picture(), lambda what, compute: self.stored(self.key(what), compute, self.pixels)
+            self.picture(),
+            lambda what, compute: self.stored(self.key(what), compute, self.pixels, lambda: cost),
         )
 
     def reduce(self, settings: Settings, edits: tuple[Edit, ...] = ()) -> "Reduction":
@@ -300,7 +302,9 @@ class Reduction(Run[Result]):
     def value(self) -> Result:
         source, settings = self.source, self.settings
         if source.frame is not None or settings.palette:
-            return reduce_image(source.analysis(), settings, self.edits)
+            by_context = settings.palette and settings.palette.has_context
+            cost = context_cost(source.pixels) if by_context else None
+            return reduce_image(source.analysis(cost), settings, self.edits)
         asked = settings.for_fit()
         palette = source.stored(
             source.key((clip_palette, asked)), lambda: clip_palette(source.clip, asked), 0

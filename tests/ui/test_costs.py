@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import tifffile
 
-from lib import load_image, quantize, segment
+from lib import apply_palette, load_image, quantize, segment
+from lib.learning.classes import learn
 from lib.measuring.objects import ObjectOptions
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, as_picture
 from lib.model.settings import Settings
 from lib.reading import projecting
 from lib.reading.load import count_tiff_bytes
@@ -54,6 +55,14 @@ def test_vectors_cost_by_their_borders_and_the_estimate_covers_them():
     assert download_cost(grainy, ".png") == download_cost(flat, ".png")
     assert "--films" in download_cost(grainy, "-films.pdf").command
     assert peak(lambda: svg_bytes(grainy)) < 1.2 * download_cost(grainy, ".svg").bytes
+
+
+def test_the_estimate_covers_classes_that_see_context():
+    pixels, marks = noise(512, 512, 3), np.zeros((512, 512), np.uint8)
+    marks[:40, :40], marks[-40:, -40:] = 1, 2
+    palette = learn([(as_picture(pixels), marks)], context="yes").palette
+    cost = costs.call_cost(print, [palette], marks.size, pytest.fail)
+    assert image_cost(marks.size).bytes < peak(lambda: apply_palette(pixels, palette)) < cost.bytes
 
 
 def test_many_bands_make_a_small_image_a_large_job():

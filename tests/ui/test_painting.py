@@ -67,7 +67,7 @@ def test_the_example_opens_with_one_click_and_is_an_ordinary_palette(page):
     visit(page, "/Segmentation")
     page.get_by_role("button", name="See painted classes").click()
     see(page, "3 classes in")
-    expect(page.get_by_text(re.compile(r"^Dice (≤ )?\d+%"))).to_have_count(3)
+    expect(page.get_by_text(re.compile(r"^Dice ≤ \d+%"))).to_have_count(3)
     for part in page.get_by_label("Brush size"), page.get_by_alt_text("Result").first:
         expect(part).to_be_in_viewport(ratio=0.99)
     labels = np.array(Image.open(io.BytesIO(exported(page, "Labels (PNG)"))))

@@ -3,15 +3,17 @@
 import csv
 import io
 import json
+import zipfile
 
 import numpy as np
 import pytest
 
+from lib import load_palette
 from lib.ui.workspace import regions
 from tests.support.app import opened
 from tests.support.driver import downloaded, on_screen, see, upload, visit, wait_until_drawn
 from tests.support.helpers import encoded
-from tests.ui.test_project import click, give, saved
+from tests.ui.test_project import click, give, history, saved
 
 RED, GREEN, BLUE = (200, 40, 40), (40, 160, 60), (40, 60, 200)
 STRIPES = np.array([RED, GREEN, BLUE], np.uint8).repeat(100, 0)[None].repeat(200, 0)
@@ -109,6 +111,35 @@ def test_regions_that_cannot_be_used_are_refused(downloads, monkeypatch, data, w
     app = give_regions(striped(), "bad", data)
     assert words in app.error[0].value
     assert pixels_by_region(downloads["Download areas"]()) == {None: 60_000}
+
+
+def test_painting_keeps_context_where_only_texture_differs(downloads):
+    rng = np.random.default_rng(0)
+    fine, coarse = (
+        rng.integers(2, size=(192, 96)),
+        np.kron(rng.integers(2, size=(24, 12)), np.ones((8, 8))),
+    )
+    gray = (60 + 120 * np.hstack([fine, coarse])).astype(np.uint8)
+    marks = np.zeros(gray.shape, np.uint8)
+    marks[10:180, 20:70], marks[10:180, 120:170] = 1, 2
+    app = opened("Segmentation", np.dstack([gray] * 3), classes="painted", style="unsure")
+    give(app, "Mask", "marks.png", encoded(marks))
+    captions = " ".join(caption.value for caption in app.caption)
+    assert "**color with context** (Fewhue's choice)" in captions and "upper bound" in captions
+    shares = [float(row["percent"]) for row in rows_of(downloads["Download areas"]())]
+    assert shares == pytest.approx([50, 50], abs=8)
+    classes = zipfile.ZipFile(io.BytesIO(saved(downloads))).read("palette.json")
+    assert load_palette(classes).has_context
+    app.number_input("segmentation.limit").set_value(50.0).run()
+    assert not history(app).palette.has_context
+    app.selectbox("context").set_value("yes").run()
+    assert history(app).palette.has_context and history(app).palette.max_distance is None
+
+    app = give(opened("Segmentation", np.dstack([gray] * 3)), "Palette file", "c.json", classes)
+    assert history(app).palette.has_context and app.number_input("segmentation.limit").disabled
+    assert (
+        "context" in give(opened("Quantization"), "Palette file", "c.json", classes).error[0].value
+    )
 
 
 def test_a_lasso_and_a_polygon_are_measured_and_survive_a_reload(page):

@@ -20,6 +20,7 @@ from lib.ui.busy import busy
 from lib.ui.charts.frame import show_chart
 from lib.ui.charts.statistics import areas
 from lib.ui.panels.full_slide import show_full_slide_command
+from lib.ui.server.costs import context_cost
 from lib.ui.source import SessionImage
 from lib.ui.text import counted, duration, escaped
 from lib.ui.widgets.download import download
@@ -184,12 +185,13 @@ def _choose_style() -> tuple[str, float]:
 
 
 def _misfit(source: SessionImage, palette: Palette) -> str:
-    """Why the image lacks the bands or the pixel size that the classes need, if it does."""
+    """Why the image does not suit the classes, by its bands, its pixels' size or their number."""
     try:
         if palette.projection != source.picture().projection:
             source.through(palette.projection).picture()
         if palette.has_context:
             check_pixel_size(palette, source.picture())
+            context_cost(source.pixels).check()
     except ImageError as error:
         return str(error)
     return ""

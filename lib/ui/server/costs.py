@@ -15,7 +15,9 @@ from math import prod
 
 import numpy as np
 
+from lib.learning.strokes import example_of
 from lib.mapping.analysis import Analysis
+from lib.mapping.scoring import _TILE_BYTES
 from lib.mapping.strips import Strip
 from lib.measuring.cutting import grid_step, may_be_cut
 from lib.measuring.objects import ObjectOptions, typical_radius
@@ -28,6 +30,7 @@ from lib.model.settings import Settings
 from lib.outlines.borders import count_sides
 from lib.reading.limits import PUBLIC_MEGAPIXELS, pixel_limit
 from lib.reading.projecting import SAMPLE_SIZE
+from lib.runtime.threads import WORKERS
 from lib.workflow import reduce_image
 
 PIXEL_LIMIT = pixel_limit(PUBLIC_MEGAPIXELS)
@@ -45,6 +48,7 @@ VIDEO_PIXEL_LIMIT = MOST_BYTES // _BYTES_PER_VIDEO_PIXEL
 TRACED_ENDINGS = ".svg", ".pdf"
 _TRACING_FUNCTION = "_curves_url"
 _BYTES_PER_GRID_POINT = 100
+_CONTEXT_BYTES_PER_PIXEL = 90
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,22 @@ def image_cost(pixels: int, file_bytes: int = 0, tiff_bytes: int = 0) -> Cost:
     axes = min(3 * SAMPLE_SIZE * tiff_bytes // pixels, 80_000_000)  # They come from a sample.
     decoding = file_bytes + tiff_bytes + axes + 3 * pixels
     return Cost(max(10 * pixels, decoding), max(2.5e-7 * pixels, 3e-8 * tiff_bytes))
+
+
+def context_cost(pixels: int) -> Cost:
+    """Of scoring classes that see context. Each thread works on one tile at a time."""
+    tiles = min(_CONTEXT_BYTES_PER_PIXEL * pixels, WORKERS * _TILE_BYTES * 3 // 4)
+    return Cost(10 * pixels + tiles, 3e-7 * pixels, "fewhue measure IMAGE --palette classes.json")
+
+
+def example_cost(pixels: int) -> Cost:
+    """Of taking the features of an image's marks, and learning from them."""
+    features = min(_CONTEXT_BYTES_PER_PIXEL * pixels, 80_000_000)
+    return Cost(
+        10 * pixels + features,
+        1 + 1e-7 * pixels,
+        "fewhue learn IMAGE MARKS --save-palette classes.json",
+    )
 
 
 def shrinking_cost(pixels: int, image: Cost) -> Cost:
@@ -173,7 +193,13 @@ def call_cost(
     if getattr(function, "__name__", None) == _TRACING_FUNCTION:
         return tracing_cost(result())
     options = next((item for item in arguments if isinstance(item, ObjectOptions)), None)
-    return objects_cost(pixels, options, result) if options else None
+    costs = [objects_cost(pixels, options, result)] if options else []
+    if function is example_of:
+        costs.append(example_cost(pixels))
+    palettes = (item.model if isinstance(item, Result) else item for item in arguments)
+    if any(isinstance(item, Palette) and item.has_context for item in palettes):
+        costs.append(context_cost(pixels))
+    return max(costs, key=lambda cost: cost.bytes, default=None)
 
 
 def _largest_grid(result: Result) -> int:

@@ -16,6 +16,8 @@ from lib.ui import layers
 from lib.ui.source import Run
 from lib.writing.png import quick_png
 
+_Part = tuple[int, int, int]  # A slice, which cannot be part of a key.
+
 
 @dataclass(frozen=True)
 class Look:
@@ -67,13 +69,22 @@ class Look:
             "mean": partial(layers.mean_colors, result),
             "gray": partial(layers.gray_levels, result),
             "outlines": partial(layers.outlines, picture, result),
-            "unsure": partial(layers.unsure_map, result),
+            "unsure": self._unsure,
             "objects": partial(layers.original, picture),
         }[self.style](window)
         if self.objects is None:
             return image
         objects = self.shown.source.run(_objects, self.shown, self.objects).value()
         return numbered_outlines(result, objects, window, self.tints, under=image)
+
+    def _unsure(self, window: Window) -> Image.Image:
+        """It scores the pixels again, so it waits its turn and is kept."""
+        parts = tuple((part.start, part.stop, part.step) for part in window)
+        return Image.fromarray(self.shown.source.run(_unsure, self.shown, *parts).value())
+
+
+def _unsure(_picture: Picture, result: Result, rows: _Part, columns: _Part) -> np.ndarray:
+    return np.asarray(layers.unsure_map(result, (slice(*rows), slice(*columns))))
 
 
 def _objects(_picture: Picture, result: Result, options: ObjectOptions) -> ObjectMap:
