@@ -9,7 +9,7 @@ from lib.cli import main
 from tests.support.geojson import box, feature
 
 
-@pytest.mark.parametrize("context", ["no"])
+@pytest.mark.parametrize("context", ["no", "yes"])
 @pytest.mark.parametrize("is_slide", [False, True])
 def test_classes_are_learned_from_qupaths_shapes(tmp_path, monkeypatch, capsys, is_slide, context):
     if is_slide:
