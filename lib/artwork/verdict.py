@@ -76,7 +76,7 @@ def is_explained(classes: PixelClasses, inks: np.ndarray, scan: Scan | None) -> 
 def misdrawn(classes: PixelClasses, inks: np.ndarray) -> float:
     """The pixels of thin marks that the inks lose or break, over those along the edges drawn."""
     image, inks = classes.image, to_ycc(inks)
-    labels = np.where(image.opaque, label_inks(classes, image.opaque, inks), -1).astype(np.int8)
+    labels = np.where(image.opaque, label_inks(classes, image.opaque, inks).astype(np.int8), -1)
     is_edge = np.diff(labels, axis=0, append=labels[-1:]) != 0
     is_edge |= np.diff(labels, append=labels[:, -1:]) != 0
     marks = classes.kinds == RIDGE
