@@ -15,7 +15,7 @@ from tests.support.helpers import ROOT
 PRODUCT = [*ROOT.glob("lib/**/*.py"), *ROOT.glob("pages/*.py"), ROOT / "streamlit_app.py"]
 OURS = {"lib", "tests", "benchmarks"}
 # Installed packages say which modules they provide. This one is installed only for benchmarks.
-PROVIDERS = {"faiss": ["faiss-cpu"]} | packages_distributions()
+PROVIDERS = {"faiss": ["faiss-cpu"], "oxipng": ["pyoxipng"]} | packages_distributions()
 
 
 def requirements():

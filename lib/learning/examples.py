@@ -110,7 +110,7 @@ class Example:
             ),
             marks[window].copy(),
             picture.scale,
-            np.count_nonzero(marks) >= _COMPLETE * counts.total,
+            bool(np.count_nonzero(marks) >= _COMPLETE * counts.total),
             surroundings,
             picture.projection,
             values,

@@ -151,7 +151,7 @@ def _fit(
     white = (np.linalg.inv(lower).T / spread[:, None]).astype(F)
     mean = mean @ white
     # A change of light scales every feature and shifts the colors, so it is drawn on the features.
-    shifts = (draw(_DRAWS, 3) * F(_COLOR_JITTER)) @ (COLOR_FEATURES[:, used] @ white)
+    shifts = (draw(_DRAWS, 3) * np.array(_COLOR_JITTER, F)) @ (COLOR_FEATURES[:, used] @ white)
     offsets = shifts - mean + draw(_DRAWS, size) * noise[used]
     gains = np.exp(draw(_DRAWS) * F(_GAIN_JITTER))
     # Half of the examples lose their coarser levels, so that context is used where detail fails.

@@ -82,7 +82,7 @@ class Labeler:
             for value, seen in map_blocks(self.source, task, "Labeling", *self._margin):
                 self.seen += seen  # At once, since each sample has tables of 3 MB.
                 yield value
-            self._sampled = False
+            self._known_sample, self._sampled = self.seen.sample, False
 
         waiting = values()
         while row := list(islice(waiting, len(self.source.grid[1]))):

@@ -48,7 +48,9 @@ def dither_in_light(
         errors, points = np.zeros((3, width + 4, 3)), light_points(entries)
         spread = np.array(pattern)
         for rows in strips:
-            _diffuse(places(rows), rows.start, table, points, labels, spread, errors, image[rows])
+            _diffuse(
+                places(rows), rows.start, table, points, labels, spread, errors, image[rows], WHOLE
+            )
     else:
         tile = frozen(((pattern + 0.5) * WHOLE / pattern.size).astype(np.int64))
         parallel_map(lambda s: _screen(places(s), s.start, table, labels, tile, image[s]), strips)
@@ -93,7 +95,7 @@ def _screen(
             place = places[y, x]
             if place >= 0:
                 left, part = np.int64(thresholds[x % len(tile)]), 0
-                for j in range(PARTS - 1):
+                for j in range(table.shape[2] - 1):
                     left -= table[place, 1, j]
                     part = j + 1 if left >= 0 else part
                 image[y, x] = labels[table[place, 0, part]]
@@ -109,6 +111,7 @@ def _diffuse(
     spread: np.ndarray,
     errors: np.ndarray,
     image: np.ndarray,
+    whole: float,
 ) -> None:
     """`errors` has what the last three rows passed on, with two pixels of margin at each end."""
     width = places.shape[1]
@@ -120,15 +123,15 @@ def _diffuse(
         for step in range(width):
             x = step if way > 0 else width - 1 - step
             place, at = places[row, x], x + 2
-            if place < 0 or table[place, 1, 0] == WHOLE:  # It could pay no error, and takes none.
+            if place < 0 or table[place, 1, 0] == whole:  # It could pay no error, and takes none.
                 image[row, x] = 0 if place < 0 else labels[table[place, 0, 0]]
                 here[at, 0] = here[at, 1] = here[at, 2] = 0
                 continue
             for axis in range(3):
                 total = 0.0
-                for j in range(PARTS):
+                for j in range(table.shape[2]):
                     total += table[place, 1, j] * points[table[place, 0, j], axis]
-                mixed[axis] = total / WHOLE
+                mixed[axis] = total / whole
                 owed[axis] = (
                     spread[0] * here[at - way, axis]
                     + spread[1] * here[at - 2 * way, axis]
@@ -138,7 +141,7 @@ def _diffuse(
                     + spread[5] * higher[at, axis]
                 )
             least, chosen = 1e30, np.int64(0)
-            for j in range(PARTS):
+            for j in range(table.shape[2]):
                 entry, square = np.int64(table[place, 0, j]), 0.0
                 for axis in range(3):
                     square += (owed[axis] + _PULL * (mixed[axis] - points[entry, axis])) ** 2

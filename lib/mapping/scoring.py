@@ -17,7 +17,7 @@ from lib.model.picture import Picture, Window
 from lib.reading.blocks import Block
 from lib.runtime.threads import parallel_map, spans
 
-_TILE_BYTES = 2**28
+TILE_BYTES = 2**27
 _PYRAMID_BYTES = 100  # For each pixel, beside its scores
 
 
@@ -77,7 +77,7 @@ class Scorer:
             block = Block(picture, part, HALO, alignment=ALIGNMENT)
             return step(block.picture)[block.core]
 
-        side = math.isqrt(_TILE_BYTES // (_PYRAMID_BYTES + 4 * len(self.owners)))
+        side = math.isqrt(TILE_BYTES // (_PYRAMID_BYTES + 4 * len(self.owners)))
         rows, columns = (_even_parts(part, side) for part in window)
         tiles = parallel_map(tile, list(product(rows, columns)))
         if len(tiles) == 1:

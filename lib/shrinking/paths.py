@@ -50,7 +50,8 @@ class Choice(NamedTuple):
 
 
 def choose_labels(strip: Strip, costs: Costs) -> Choice:
-    return Choice(*_choose(*strip, costs.centers, costs.bits, np.float32(1 / costs.price)))
+    gain = np.float32(1 / costs.price)
+    return Choice(*_choose(*strip, costs.centers, costs.bits, gain, ALONG, DOWN, MOST_OWED))
 
 
 @kernel
@@ -62,6 +63,9 @@ def _choose(
     centers: np.ndarray,
     bits: np.ndarray,
     gain: np.float32,
+    share_along: np.float32,
+    shares_down: np.ndarray,
+    most_owed: np.float32,
 ) -> tuple[np.ndarray, np.ndarray]:
     height, width = codes.shape
     labels, sums = np.zeros(height * width, np.uint8), np.zeros((6, len(bits)))
@@ -80,23 +84,33 @@ def _choose(
             pin, is_opaque = pins[y, x], points[3, y, x] == 0
             for c in range(4):
                 carried = np.float32(0)
-                for i in range(len(DOWN)):
-                    carried += DOWN[i] * errors[c, x + i]
+                for i in range(len(shares_down)):
+                    carried += shares_down[i] * errors[c, x + i]
                 targets[c, x] = points[c, y, x] + carried if pin == FREE else centers[c, pin]
             targets[4, x] = targets[5, x] = weights[y, x] * gain if pin == FREE else _BARRED
             if is_opaque:
                 targets[3, x], targets[5, x] = 0, _BARRED
         literals = _row(
-            targets, centers, bits, above, distances, openings, repeats, labels, y * width, pins[y]
+            targets,
+            centers,
+            bits,
+            above,
+            distances,
+            openings,
+            repeats,
+            labels,
+            y * width,
+            pins[y],
+            share_along,
         )
         for x in range(width):
             label = labels[y * width + x]
             for c in range(4):
                 above[c, (x + _REACH) * _ROWS + y % _ROWS] = centers[c, label]
                 if c < 3 and pins[y, x] == FREE:
-                    targets[c, x] += ALONG * errors[c, x + 1]
+                    targets[c, x] += share_along * errors[c, x + 1]
                 errors[c, x + 2] = min(
-                    max(targets[c, x] - centers[c, label], -MOST_OWED), MOST_OWED
+                    max(targets[c, x] - centers[c, label], -most_owed), most_owed
                 )
                 sums[c, label] += weights[y, x] * targets[c, x]
             sums[4, label] += weights[y, x]
@@ -153,6 +167,7 @@ def _row(
     labels: np.ndarray,
     origin: int,
     pins: np.ndarray,
+    share_along: np.float32,
 ) -> np.ndarray:
     """Fill in the row of `labels` that begins at `origin`, and say which pixels are literals.
 
@@ -181,7 +196,7 @@ def _row(
         a, b, c, d = targets[0, x], targets[1, x], targets[2, x], targets[3, x]
         weight, clear_weight, here = targets[4, x], targets[5, x], np.int32(x)
 
-        along = ALONG if weight < _BARRED else np.float32(0)
+        along = share_along if weight < _BARRED else np.float32(0)
 
         literal_key = run_key = copy_key = np.int32(2**31 - 1)
         new_a, new_b, new_c = a + along * owed_a, b + along * owed_b, c + along * owed_c

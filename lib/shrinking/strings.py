@@ -48,7 +48,8 @@ def choose_codes(patch: Patch, centers: np.ndarray) -> tuple[np.ndarray, np.ndar
     planes = [*patch.targets, patch.gains, *patch.beneath, patch.tolls, ~patch.is_firm]
     pixels = np.stack(planes, dtype=np.float32).reshape(len(planes), -1)
     centers = np.ascontiguousarray(np.hstack([np.full((3, 1), -FAR), centers]), np.float32)
-    codes, labels = _search(pixels, patch.gains.shape[1], centers)
+    table = RESET, FIRST_STRING, TABLE_SIZE
+    codes, labels = _search(pixels, patch.gains.shape[1], centers, *table, _ALONG, _DOWN, MOST_OWED)
     return codes, labels.reshape(patch.gains.shape)
 
 
@@ -76,24 +77,34 @@ def _least_costs(pixels: np.ndarray, centers: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _search(pixels: np.ndarray, width: int, centers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _search(
+    pixels: np.ndarray,
+    width: int,
+    centers: np.ndarray,
+    reset: int,
+    first_string: int,
+    table_size: int,
+    share_along: np.float32,
+    shares_down: np.ndarray,
+    most_owed: np.float32,
+) -> tuple[np.ndarray, np.ndarray]:
     """`pixels` is (9, N): a target, its gain, what is beneath, its toll, and 0 if it is firm."""
     total, count = pixels.shape[1], centers.shape[1]
     least = _least_costs(pixels, centers)
     codes, labels = np.empty(total + total // 1024 + 1, np.uint16), np.empty(total, np.uint8)
-    carried = np.zeros((total + width + len(_DOWN), 3), np.float32)
+    carried = np.zeros((total + width + len(shares_down), 3), np.float32)
     # The table is a tree. A string has its last label, its parent, a child and a sibling.
-    lasts, parents = np.arange(TABLE_SIZE).astype(np.uint8), np.zeros(TABLE_SIZE, np.uint16)
-    children, siblings = np.zeros(TABLE_SIZE, np.uint16), np.zeros(TABLE_SIZE, np.uint16)
+    lasts, parents = np.arange(table_size).astype(np.uint8), np.zeros(table_size, np.uint16)
+    children, siblings = np.zeros(table_size, np.uint16), np.zeros(table_size, np.uint16)
     # The strings in the running, at this length and the next: their costs and the errors owed.
     strings, states = np.empty((2, _BEAM), np.uint16), np.empty((2, _BEAM, 4), np.float32)
     firsts = np.empty(count, np.float32)
     owed = np.zeros(3, np.float32)
     at = written = opened = checked = since = 0
-    size, before, first_before = FIRST_STRING, -1, 0
+    size, before, first_before = first_string, -1, 0
     spent = spent_then = 0.0
     while at < total:
-        grows = before >= 0 and size < TABLE_SIZE
+        grows = before >= 0 and size < table_size
         if grows:  # The newest string ends as the next begins, so only its own kin can use it.
             lasts[size], parents[size], children[size] = first_before, before, 0
             siblings[size], children[before] = children[before], size
@@ -108,9 +119,9 @@ def _search(pixels: np.ndarray, width: int, centers: np.ndarray) -> tuple[np.nda
             length, found, leader = length + 1, 0, 0
             limit = rate * np.float32(length) + _SLACK
             for k in range(alive):
-                a = pixels[0, i] + loose * (carried[i, 0] + _ALONG * states[side, k, 0])
-                b = pixels[1, i] + loose * (carried[i, 1] + _ALONG * states[side, k, 1])
-                c = pixels[2, i] + loose * (carried[i, 2] + _ALONG * states[side, k, 2])
+                a = pixels[0, i] + loose * (carried[i, 0] + share_along * states[side, k, 0])
+                b = pixels[1, i] + loose * (carried[i, 1] + share_along * states[side, k, 1])
+                c = pixels[2, i] + loose * (carried[i, 2] + share_along * states[side, k, 2])
                 so_far = states[side, k, 3] - least[i]
                 if length == 1:
                     string = _near_labels(a, b, c, _MARGIN / gain, centers, firsts, siblings)
@@ -158,11 +169,11 @@ def _search(pixels: np.ndarray, width: int, centers: np.ndarray) -> tuple[np.nda
         for i in range(at, at + best_length):
             for axis in range(3):
                 shown = centers[axis, labels[i]] if labels[i] else pixels[4 + axis, i]
-                error = pixels[axis, i] + carried[i, axis] + _ALONG * owed[axis] - shown
-                owed[axis] = pixels[8, i] * min(max(error, -MOST_OWED), MOST_OWED)
+                error = pixels[axis, i] + carried[i, axis] + share_along * owed[axis] - shown
+                owed[axis] = pixels[8, i] * min(max(error, -most_owed), most_owed)
                 if pixels[8, i]:
-                    for tap in range(len(_DOWN)):
-                        carried[max(i + width + tap - 2, 0), axis] += _DOWN[tap] * owed[axis]
+                    for tap in range(len(shares_down)):
+                        carried[max(i + width + tap - 2, 0), axis] += shares_down[tap] * owed[axis]
         if grows:
             lasts[size], size = labels[at], size + 1
         codes[written], before, first_before = best, best, labels[at]
@@ -171,9 +182,9 @@ def _search(pixels: np.ndarray, width: int, centers: np.ndarray) -> tuple[np.nda
         if written - since >= _CHECKED_CODES:
             # A full table stays while it does better than it has on average, learning included.
             is_stale = (spent - spent_then) * (at - opened) > _STALE * spent * (at - checked)
-            if size == TABLE_SIZE and is_stale and at < total:
-                codes[written], children[:] = RESET, 0
-                written, size, before, opened, spent = written + 1, FIRST_STRING, -1, at, 0.0
+            if size == table_size and is_stale and at < total:
+                codes[written], children[:] = reset, 0
+                written, size, before, opened, spent = written + 1, first_string, -1, at, 0.0
             since, checked, spent_then = written, at, spent
     return codes[:written], labels
 

@@ -55,6 +55,11 @@ def imagej(unit, *resolution):
     return {"imagej": True, "resolution": resolution, "metadata": {"unit": unit}}
 
 
+# Written by hand, since later versions of tifffile would escape the backslash too.
+AS_IMAGEJ_ESCAPES = {"description": "ImageJ=1.54f\nunit=\\u00B5m\n", "resolution": (2, 2)}
+AS_IMAGEJ_ESCAPES |= {"metadata": None}
+
+
 def geo(model, system, unit=9001, grid=(33550, "d", 3, (30, 20, 0))):
     keys = 1, 1, 0, 3, 1024, 0, 1, model, 3072, 0, 1, system, 3076, 0, 1, unit
     return {"extratags": [(34735, "H", len(keys), keys), grid]}
@@ -70,7 +75,7 @@ TURNED = 34264, "d", 16, (3, 8, 0, 0, 4, -6, 0, 0, *[0] * 7, 1)
         (ome(PhysicalSizeX=200, PhysicalSizeXUnit="nm"), (0.2, 0.2, "µm")),
         (ome(PhysicalSizeX=0, PhysicalSizeY=0), None),
         (imagej("micron", 2, 4), (0.5, 0.25, "µm")),
-        (imagej("\\u00B5m", 2, 2), (0.5, 0.5, "µm")),
+        (AS_IMAGEJ_ESCAPES, (0.5, 0.5, "µm")),
         (imagej("mm", 10, 10), (100, 100, "µm")),
         (imagej("inch", 72, 72), None),
         (imagej("pixel", 1, 1), None),

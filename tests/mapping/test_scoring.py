@@ -39,7 +39,7 @@ def by_blocks(monkeypatch, tmp_path):
 
 
 def test_tiles_of_a_picture_have_the_highest_score_of_the_whole(palette, monkeypatch):
-    monkeypatch.setattr(scoring, "_TILE_BYTES", 112 * 170**2)
+    monkeypatch.setattr(scoring, "TILE_BYTES", 112 * 170**2)
     result = apply_palette(IMAGE, palette)
     assert result.shares.min() > 0.05
     assert np.array_equal(result.labels, scores_of(palette.network).argmax(axis=0))

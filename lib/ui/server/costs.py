@@ -17,7 +17,7 @@ import numpy as np
 
 from lib.learning.strokes import example_of
 from lib.mapping.analysis import Analysis
-from lib.mapping.scoring import _TILE_BYTES
+from lib.mapping.scoring import TILE_BYTES
 from lib.mapping.strips import Strip
 from lib.measuring.cutting import grid_step, may_be_cut
 from lib.measuring.objects import ObjectOptions, typical_radius
@@ -90,7 +90,7 @@ def image_cost(pixels: int, file_bytes: int = 0, tiff_bytes: int = 0) -> Cost:
 
 def context_cost(pixels: int) -> Cost:
     """Of scoring classes that see context. Each thread works on one tile at a time."""
-    tiles = min(_CONTEXT_BYTES_PER_PIXEL * pixels, WORKERS * _TILE_BYTES * 3 // 4)
+    tiles = min(_CONTEXT_BYTES_PER_PIXEL * pixels, WORKERS * TILE_BYTES * 3 // 4)
     return Cost(10 * pixels + tiles, 3e-7 * pixels, "fewhue measure IMAGE --palette classes.json")
 
 

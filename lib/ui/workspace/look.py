@@ -64,14 +64,15 @@ class Look:
 
     def _classes(self, result: Result, window: Window) -> Image.Image:
         picture = result.picture
-        image = {
+        styles: dict[str, layers.Layer] = {
             "overlay": partial(overlay, picture, result, colors=self.tints, opacity=self.opacity),
             "mean": partial(layers.mean_colors, result),
             "gray": partial(layers.gray_levels, result),
             "outlines": partial(layers.outlines, picture, result),
             "unsure": self._unsure,
             "objects": partial(layers.original, picture),
-        }[self.style](window)
+        }
+        image = styles[self.style](window)
         if self.objects is None:
             return image
         objects = self.shown.source.run(_objects, self.shown, self.objects).value()
