@@ -13,9 +13,8 @@ from PIL import Image
 from scipy import ndimage
 
 from benchmarks.common import folder_argument
-from lib import Picture, apply_palette, learn_classes, load_image
-from lib.clustering.counts import count_colors
-from lib.measuring.drift import FLAG, with_drift
+from lib import apply_palette, learn_classes, load_image, measure
+from lib.measuring.drift import FLAG
 from lib.model.palette import Palette
 
 Pair = tuple[np.ndarray, np.ndarray]
@@ -68,7 +67,7 @@ def main() -> None:
     for name in SETS:
         groups = defaultdict[str, list[bool]](list)
         for variant, palette, image, score in trials(pairs_in(folder / name)):
-            flag = with_drift([{}], palette, count_colors(Picture(image)))[0][FLAG]
+            flag = measure(image, palette)[0][FLAG]
             if score < 0.5:
                 groups["Dice under 0.5"].append(bool(flag))
             elif score > 0.8:

@@ -157,7 +157,7 @@ def measure_image(
     rows: list[Row] = []
     ground: list[float] = []
     seen = labeler.seen
-    drift = with_drift([{}], palette, seen.sample)[0]
+    drift = with_drift([{}], palette, seen.sample, analysis.source)[0]
     for (name, roi), own in zip(rois.items(), tallies, strict=True):
         place = {ROI: name} if roi else {}
         some = area_rows(palette, own.totals, seen.clipped)

@@ -2,8 +2,10 @@
 
 Light that differs from the taught images' does harm only if it changes the labels. So the image's
 colors are labeled a second time, as they would be in the taught light, and the two are compared.
-Classes that see context cannot be labeled from colors, so for them no change of light is excused.
+Classes that see context need pixels for that, so the middle of the image is labeled both ways.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,9 +14,12 @@ from lib.clustering.nearest import assign
 from lib.clustering.points import Points
 from lib.color.spaces import SPACES
 from lib.mapping.adjustment import Adjustment, find_curves, spread_in, summary, through, tones_of
+from lib.mapping.analysis import Analysis
+from lib.mapping.mapper import Mapper
 from lib.mapping.reach import Reach
 from lib.measuring.areas import Row
 from lib.model.palette import Palette
+from lib.reading.blocks import Source
 
 FLAG = "flag"
 FAR_COLORS = "colors far from what was taught"
@@ -26,22 +31,25 @@ _LEAST_SPREAD = 15.0  # In RGB. Flat or dark images have little, and a few level
 _STRAY_SPREADS = 4  # A color this far from all that was taught is of something else.
 _MOST_STRAYS = 0.01  # As a share of the image
 _LEAST_AGREEMENT = 0.6  # In mean Dice
+_MIDDLE = 384  # The side of the part that is labeled twice
 _TRACE = 0.002  # As a share of the image. A class with about this little cannot disagree.
 
 
-def with_drift(rows: list[Row], palette: Palette, sample: ColorCounts | None) -> list[Row]:
-    """One image's rows, given a sample of its colors before any adjustment."""
+def with_drift(
+    rows: list[Row], palette: Palette, sample: ColorCounts | None, source: Source | None = None
+) -> list[Row]:
+    """One image's rows, given a sample of its colors before any adjustment, and its pixels."""
     drift, flag = None, ""
     if sample is not None and palette.spread is not None:
         spread = max(palette.spread, _LEAST_SPREAD)
-        drift, flag = spread_in(sample, palette) / spread, _cause(sample, palette, spread)
+        drift, flag = spread_in(sample, palette) / spread, _cause(sample, palette, spread, source)
     return [row | {"drift": drift, FLAG: flag} for row in rows]
 
 
-def _cause(sample: ColorCounts, palette: Palette, spread: float) -> str:
+def _cause(sample: ColorCounts, palette: Palette, spread: float, source: Source | None) -> str:
     (colors, weights), tones = summary(sample), tones_of(sample)
     adjustment = Adjustment.of(palette, sample)
-    reach = None if palette.has_context else Reach.of(palette, tones)
+    reach = None if palette.has_context and not source else Reach.of(palette, tones)
     adjusted, shares = through(adjustment.curves, colors), weights / weights.sum()
     relit = through(reach.relighting(tones), colors) if reach else colors
 
@@ -55,12 +63,35 @@ def _cause(sample: ColorCounts, palette: Palette, spread: float) -> str:
         return FAR_COLORS
     if adjustment.is_limited:
         return BEYOND_REACH
-    if reach:
+    if reach and source and palette.has_context:
+        is_usual = shares @ _squares(colors, gamut, palette) <= spread**2
+        if (
+            not is_usual
+            and _context_agreement(source, palette, reach.relighting(tones)) < _LEAST_AGREEMENT
+        ):
+            return OTHER_LIGHT
+    elif reach:
         usual = through(find_curves(palette.adjustment, reach.usual_tones), relit)
         labels = adjustment.palette.nearest(adjusted.T), palette.nearest(usual.T)
         if _agreement(*labels, weights, palette) < _LEAST_AGREEMENT:
             return OTHER_LIGHT
     return ""
+
+
+def _context_agreement(source: Source, palette: Palette, curves: np.ndarray) -> float:
+    rows, columns = (
+        slice(max((side - _MIDDLE) // 2, 0), min((side + _MIDDLE) // 2, side))
+        for side in source.shape
+    )
+    part = source.read((rows, columns))
+    if part.alpha is not None and not part.alpha.any():
+        return 1.0
+    part, mapper = replace(source.stated, rgb=part.rgb, alpha=part.alpha), Mapper(palette)
+    one, other = (
+        mapper.label(Analysis(picture)).labels.ravel()
+        for picture in (part, Adjustment(palette, curves).apply(part))
+    )
+    return _agreement(one, other, np.ones(len(one)), palette)
 
 
 def _squares(colors: np.ndarray, centers: np.ndarray, palette: Palette) -> np.ndarray:

@@ -16,7 +16,6 @@ from lib.mapping import scoring
 from lib.mapping.analysis import Analysis
 from lib.mapping.chances import unsure
 from lib.mapping.labeler import Labeler
-from lib.measuring.drift import FAR_COLORS
 from lib.model import palette_json
 from lib.model.pixel_size import PixelSize
 from lib.reading import slide, sources
@@ -161,11 +160,17 @@ def test_unsure_is_the_margin_between_the_two_likeliest(palette, has_context):
     )
 
 
-def test_other_light_is_flagged_and_the_taught_light_is_not(palette):
-    dim = IMAGE // 3
-    taught = replace(palette, gamut=tuple(lib.segment(dim, 8).palette), spread=15)
-    assert lib.measure(dim, taught)[0]["flag"] == ""
-    assert lib.measure(IMAGE, taught)[0]["flag"] == FAR_COLORS
+def test_other_light_is_flagged_only_if_it_changes_the_labels():
+    marks = 1 + (np.indices((128, 128)).sum(axis=0) // 32 % 3).astype(np.uint8)
+    noise = np.random.default_rng(0).normal(0, 4, (128, 128, 3))
+    image = np.array([(215, 215, 215), (150, 110, 130), (120, 120, 160)])[marks - 1] + noise
+    palette = lib.learn_classes([image.astype(np.uint8)], [marks], context="yes")
+    found = {}
+    for light in (1, 1, 1), (0.8, 0.8, 0.8), (1, 0.8, 0.4):
+        seen = (image * light).astype(np.uint8)
+        is_right = (apply_palette(seen, palette).labels + 1 == marks).mean() > 0.9
+        found[light] = is_right, bool(lib.measure(seen, palette)[0]["flag"])
+    assert list(found.values()) == [(True, False), (True, False), (False, True)]
 
 
 def test_a_deep_scene_of_many_bands_has_the_labels_of_the_whole(palette, by_blocks):
