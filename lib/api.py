@@ -354,10 +354,10 @@ def learn_classes(
     Examples
     --------
     >>> import numpy as np
-    >>> image = np.array([[10, 30, 120, 130, 240, 250]], np.uint8)
-    >>> classes = learn_classes([image], [[[1, 0, 2, 0, 1, 0]]], ["ground", "cell"])
+    >>> image = np.array([[10, 20, 30, 120, 130, 140]], np.uint8)
+    >>> classes = learn_classes([image], [[[1, 0, 1, 2, 0, 2]]], ["ground", "cell"])
     >>> apply_palette(image, classes).labels.tolist()
-    [[0, 0, 1, 1, 0, 0]]
+    [[0, 0, 0, 1, 1, 1]]
     """
     if any(isinstance(each, str) or not isinstance(each, Iterable) for each in (images, marks)):
         raise ValueError("images and marks must be lists, even if there is only one of each.")

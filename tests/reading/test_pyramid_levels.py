@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import rasterio
 import tifffile
+from PIL import Image
 from rasterio.transform import Affine
 from streamlit.testing.v1 import AppTest
 
@@ -111,13 +112,16 @@ def test_a_command_says_which_level_it_took(tmp_path, monkeypatch, capsys, line)
 
 def test_the_app_gives_the_command_and_no_table(tmp_path, monkeypatch):
     def page(name, data):
-        from lib.model.settings import Settings  # noqa: PLC0415
-        from lib.ui.panels import full_slide, measuring  # noqa: PLC0415
-        from lib.ui.source import SessionImage  # noqa: PLC0415
+        import streamlit as st  # noqa: PLC0415
 
-        source, settings = SessionImage.of(name, lambda: data), Settings("segment", 2)
-        full_slide.show_full_slide_command(source)
-        measuring.show_measuring(source, source.reduce(settings).value().model, settings)
+        from lib.ui.panels import measuring, segmentation  # noqa: PLC0415
+        from lib.ui.source import SessionImage  # noqa: PLC0415
+        from lib.ui.workspace.layout import open_layout  # noqa: PLC0415
+
+        source = st.session_state["open_source"] = SessionImage.of(name, lambda: data)
+        classes = segmentation.show_workspace(open_layout(), source)
+        segmentation.show_areas(classes)
+        measuring.show_measuring(source, classes)
 
     write_aperio(path := tmp_path / "slide.svs")
     monkeypatch.setattr("lib.ui.source.PIXEL_LIMIT", LIMIT)
@@ -125,10 +129,13 @@ def test_the_app_gives_the_command_and_no_table(tmp_path, monkeypatch):
     app = AppTest.from_function(page, args=(name, data), default_timeout=60).run()
     assert shlex.split(app.code[0].value)[:4] == ["fewhue", "measure", f"./{name}", "--palette"]
     assert not (app.exception or app.error or _downloads(app))
-    app.file_uploader[0].set_value([(name, data, "image/tiff")]).run()
+    app.file_uploader[-1].set_value([(name, data, "image/tiff")]).run()
     assert "too large to measure here" in app.error[0].value
     assert not _downloads(app)
+    Image.new("RGB", (8, 8), "white").save(small := tmp_path / "small.png")
+    app.file_uploader[-1].set_value([(small.name, small.read_bytes(), "image/png")]).run()
+    assert _downloads(app)
 
 
 def _downloads(app):
-    return [button for button in app.button if (button.key or "").startswith("download_")]
+    return [button for button in app.button if button.label == "Download areas"]
