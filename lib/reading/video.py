@@ -48,7 +48,7 @@ def _container(file: VideoFile) -> str | None:
 def open_video(file: VideoFile, limit: int) -> Clip:
     """The times come from the packets, so only the first frame is decoded."""
     with _opened(file) as video:
-        check_size(video.width, video.height, limit)
+        check_size(video.codec_context.width, video.codec_context.height, limit)
         stamps, keys, last = list[int](), list[int](), 0
         for packet in video.container.demux(video):
             if packet.is_corrupt:

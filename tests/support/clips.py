@@ -28,7 +28,7 @@ def save_animation(path, frames, loop=0):
 def save_video(path, frames, rate=10, rotation=0):
     with av.open(str(path), "w") as container:
         video = container.add_stream("mpeg4", rate, {"bf": "2", "g": "6"}, bit_rate=10**6)
-        video.height, video.width = frames[0].shape[:2]
+        video.codec_context.height, video.codec_context.width = frames[0].shape[:2]
         if rotation:
             video.set_display_rotation(rotation)
         for frame in frames:
