@@ -17,7 +17,7 @@ from lib.mapping.labeler import Labeler
 from lib.mapping.mapper import Mapper
 from lib.measuring.agreement import count_confusion, with_agreement
 from lib.measuring.areas import ROI, Row, area_rows, with_shares
-from lib.measuring.drift import with_drift
+from lib.measuring.drift import drift_cells
 from lib.measuring.measurement import Measurement
 from lib.measuring.numbered import numbered_outlines
 from lib.measuring.object_table import objects_by_roi, with_object_counts
@@ -157,7 +157,7 @@ def measure_image(
     rows: list[Row] = []
     ground: list[float] = []
     seen = labeler.seen
-    drift = with_drift([{}], palette, seen.sample, analysis.source)[0]
+    drift = drift_cells(palette, seen.sample, analysis.source)
     for (name, roi), own in zip(rois.items(), tallies, strict=True):
         place = {ROI: name} if roi else {}
         some = area_rows(palette, own.totals, seen.clipped)

@@ -35,21 +35,19 @@ _MIDDLE = 384  # The side of the part that is labeled twice
 _TRACE = 0.002  # As a share of the image. A class with about this little cannot disagree.
 
 
-def with_drift(
-    rows: list[Row], palette: Palette, sample: ColorCounts | None, source: Source | None = None
-) -> list[Row]:
-    """One image's rows, given a sample of its colors before any adjustment, and its pixels."""
+def drift_cells(palette: Palette, sample: ColorCounts | None, source: Source) -> Row:
+    """An image's drift and flag. `sample` has its colors before any adjustment."""
     drift, flag = None, ""
     if sample is not None and palette.spread is not None:
         spread = max(palette.spread, _LEAST_SPREAD)
         drift, flag = spread_in(sample, palette) / spread, _cause(sample, palette, spread, source)
-    return [row | {"drift": drift, FLAG: flag} for row in rows]
+    return {"drift": drift, FLAG: flag}
 
 
-def _cause(sample: ColorCounts, palette: Palette, spread: float, source: Source | None) -> str:
+def _cause(sample: ColorCounts, palette: Palette, spread: float, source: Source) -> str:
     (colors, weights), tones = summary(sample), tones_of(sample)
     adjustment = Adjustment.of(palette, sample)
-    reach = None if palette.has_context and not source else Reach.of(palette, tones)
+    reach = Reach.of(palette, tones)
     adjusted, shares = through(adjustment.curves, colors), weights / weights.sum()
     relit = through(reach.relighting(tones), colors) if reach else colors
 
@@ -63,7 +61,7 @@ def _cause(sample: ColorCounts, palette: Palette, spread: float, source: Source 
         return FAR_COLORS
     if adjustment.is_limited:
         return BEYOND_REACH
-    if reach and source and palette.has_context:
+    if reach and palette.has_context:
         is_usual = shares @ _squares(colors, gamut, palette) <= spread**2
         if (
             not is_usual

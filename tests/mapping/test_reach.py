@@ -9,7 +9,7 @@ from lib import Picture, apply_palette, learn_classes, segment
 from lib.clustering.counts import count_colors
 from lib.learning.classes import _best_adjustment
 from lib.mapping.adjustment import Adjustment
-from lib.measuring.drift import BEYOND_REACH, FAR_COLORS, FLAG, OTHER_LIGHT, with_drift
+from lib.measuring.drift import BEYOND_REACH, FAR_COLORS, FLAG, OTHER_LIGHT, drift_cells
 from lib.model.palette import PaletteError
 
 BRIGHT, DARK = ((230, 225, 230), (120, 80, 160)), ((15, 15, 15), (170, 170, 170))
@@ -28,7 +28,8 @@ def taught(colors, adjustment):
 
 
 def flag(image, palette):
-    return with_drift([{}], palette, count_colors(Picture(image)))[0][FLAG]
+    picture = Picture(image)
+    return drift_cells(palette, count_colors(picture), picture)[FLAG]
 
 
 @pytest.mark.parametrize("is_released", [False, True])
