@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from lib.color.munsell import SIMILAR_NBS
+from lib.comparing.glossary import explain
 from lib.model.arguments import Scale, check_scale
 from lib.model.dithers import DITHERS
 from lib.model.palette import MAX_COLORS, MAX_DISTANCE, MAX_SPECK
@@ -22,7 +23,6 @@ from lib.model.settings import (
 from lib.quantization import methods as quantization
 from lib.reading.samples import SAMPLE_TITLES
 from lib.segmentation import methods as segmentation
-from lib.teaching.glossary import explain
 from lib.ui import links, tab
 from lib.ui.widgets.setting import Choice, Number, Setting, Switch
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from lib.teaching.glossary import GLOSSARY, explain
+from lib.comparing.glossary import GLOSSARY, explain
 from lib.ui.lessons import (
     claims,
     count,

@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from lib.comparing import dong_table, ma_table, published, scoreboard
+from lib.comparing.glossary import explain
 from lib.comparing.report import Study, report_html
 from lib.comparing.scoreboard import Comparison
 from lib.comparing.verdicts import who_won
@@ -12,7 +13,6 @@ from lib.model.byte_counts import size_text
 from lib.quantization.methods import METHODS
 from lib.reading.samples import SAMPLE_TITLES
 from lib.reading.series import distinct_names
-from lib.teaching.glossary import explain
 from lib.ui import links, settings
 from lib.ui.charts.frame import figure, series, show_chart
 from lib.ui.charts.statistics import error_against_count

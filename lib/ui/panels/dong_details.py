@@ -7,10 +7,10 @@ import streamlit as st
 
 from lib.comparing import published, scoreboard
 from lib.comparing.dong_table import REPEATS, DongEntry, compare_segmentations, table_settings
+from lib.comparing.glossary import explain
 from lib.mapping.analysis import Analysis
 from lib.segmentation.methods import METHODS
 from lib.segmentation.pyramid import SHRINK, upper_layer
-from lib.teaching.glossary import explain
 from lib.ui import layers, settings
 from lib.ui.panels.segmentation import compile_method
 from lib.ui.source import SessionImage

@@ -6,13 +6,13 @@ from typing import Any
 import streamlit as st
 
 from lib.color.munsell import rgb_to_munsell
+from lib.comparing.glossary import explain
 from lib.comparing.warm_up import warm_up_quantize
 from lib.mapping.analysis import Analysis
 from lib.measuring.errors import measure_counted_errors
 from lib.model.result import Result
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
-from lib.teaching.glossary import explain
 from lib.ui import layers, settings
 from lib.ui.busy import busy
 from lib.ui.page import link_to

@@ -1,8 +1,8 @@
-"""The glossary in a page. A widget's `help` takes `lib.teaching.glossary.explain` instead."""
+"""The glossary in a page. A widget's `help` takes `lib.comparing.glossary.explain` instead."""
 
 import streamlit as st
 
-from lib.teaching.glossary import explain
+from lib.comparing.glossary import explain
 
 
 def show_terms(*terms: str) -> None:

@@ -1,6 +1,6 @@
 """The terms that the app's help and docs/glossary.md explain.
 
-`python -m lib.teaching.glossary > docs/glossary.md` writes the page.
+`python -m lib.comparing.glossary > docs/glossary.md` writes the page.
 """
 
 GLOSSARY = {
