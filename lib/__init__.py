@@ -1,4 +1,4 @@
-"""Fewhue reduces an image to the few colors that matter. docs/library.md is the manual."""
+"""Fewhue reduces an image to the few colors that matter. README.md leads to the manual."""
 
 import lazy_loader
 

@@ -323,7 +323,7 @@ def learn_classes(
     images : iterable of images or paths
     marks : iterable of (H, W) arrays, images or paths
         One for each image. 0 is unmarked, and the numbers in use become entries in rising order.
-        Painted colors do in the order of the rainbow. docs/marks.md has the rule.
+        Painted colors do in the order of the rainbow. docs/reference/marks.md has the rule.
         GeoJSON files name their classes, and can mark a slide at full size.
     names : list of str, optional
     background : bool
@@ -384,7 +384,7 @@ def learn_project(file: str | os.PathLike[str] | BinaryIO) -> Palette:
     Parameters
     ----------
     file : path or binary file
-        The ZIP. docs/projects.md says what it holds.
+        The ZIP. docs/reference/projects.md says what it holds.
 
     Returns
     -------
@@ -662,7 +662,7 @@ def measure_objects(
     Returns
     -------
     list of dict
-        A row for each object. docs/classes.md lists the columns.
+        A row for each object. docs/reference/measuring.md lists the columns.
 
     Examples
     --------

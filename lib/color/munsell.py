@@ -1,6 +1,6 @@
 """Miyahara and Yoshida's approximation of Munsell space, as Ma (2011) uses it.
 
-The printed equations have errors. docs/methods.md lists the corrections.
+The printed equations have errors. docs/reference/methods.md lists the corrections.
 """
 
 import math

@@ -1,4 +1,9 @@
-"""Which class each number or color of masks and strokes is. docs/marks.md states the rule."""
+"""Which class each number or color of masks and strokes is.
+
+docs/reference/marks.md states the rule. An indexed file goes by its indices. It goes by its colors
+if the files' palettes disagree, if other files are painted in RGB, or if its black or white ground
+is not index 0.
+"""
 
 import os
 from collections import Counter

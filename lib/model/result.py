@@ -22,7 +22,7 @@ _NOTEBOOK_SIDE = 800
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """An image reduced to a palette. docs/library.md lists its public attributes.
+    """An image reduced to a palette. docs/reference/library.md lists its public attributes.
 
     Attributes
     ----------

@@ -1,4 +1,4 @@
-"""Palette files, in and out. docs/palettes.md describes each format."""
+"""Palette files, in and out. docs/reference/palettes.md describes each format."""
 
 import math
 import os
@@ -59,7 +59,7 @@ _LAB_LOST = Note("lab-lost", "Only the JSON and the ASE hold the Lab values of s
 
 
 def load_palette(file: str | os.PathLike[str] | bytes) -> Palette:
-    """Read a palette file, recognized by its content. docs/palettes.md lists the formats.
+    """Read a palette file, recognized by its content. See docs/reference/palettes.md.
 
     Parameters
     ----------

@@ -1,1 +1,1 @@
-"""A project: images, marks, settings and a palette in one ZIP. docs/projects.md has the format."""
+"""A project: images, marks, settings and a palette in one ZIP. See docs/reference/projects.md."""

@@ -1,4 +1,9 @@
-"""16-bit, 32-bit and float samples to 8 bits."""
+"""16-bit, 32-bit and float samples to 8 bits.
+
+A dark photo and a sensor's counts have the same values, so the file's origin decides how high
+counts may go: to 16,383 from an instrument, and otherwise to 4,095. A picture that ended there
+would be black, so it is taken for a 12-bit camera's.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""GeoJSON as QuPath and QGIS write it. docs/geojson.md states the rules."""
+"""GeoJSON as QuPath and QGIS write it. docs/reference/marks.md states the rules."""
 
 # ruff: noqa: PLC0415 (rasterio is slow to import.)
 

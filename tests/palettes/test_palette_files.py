@@ -242,7 +242,7 @@ def test_json_that_we_cannot_follow_is_refused(change, message):
 
 
 def test_the_manuals_examples_are_read():
-    manual = (ROOT / "docs/palettes.md").read_text("utf-8")
+    manual = (ROOT / "docs/reference/palettes.md").read_text("utf-8")
     typed, kept = map(parse_palette, re.findall(r"(?s)```\w*\n(.*?)```", manual)[:2])
     assert codes(typed) == ["#14305c", "#da291c", "#ffffff", "#000000", "#00aa33"]
     assert [entry.name for entry in typed.swatches] == ["Navy", "PMS 485C", "", "", "Leaf"]
