@@ -39,13 +39,16 @@ def print_line(text: str) -> None:
 
 
 def print_table(rows: Sequence[Mapping[str, object]]) -> None:
-    lines = [list(rows[0])] + [
-        [f"{value:.3f}" if isinstance(value, float) else str(value) for value in row.values()]
-        for row in rows
-    ]
+    lines = [list(rows[0])] + [list(map(_cell, row.values())) for row in rows]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         print_line("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _cell(value: object) -> str:
+    if value is None:
+        return ""
+    return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
 def print_json(value: object) -> None:

@@ -228,12 +228,8 @@ def _report(options: argparse.Namespace, table: BatchTable) -> None:
     if rows and not options.output:
         # The notes have been told already, and an empty column says nothing.
         used = [key for key in rows[0] if any(row[key] not in (None, "") for row in rows)]
-        _print([{key: row[key] for key in used if key != "notes"} for row in rows])
+        print_table([{key: row[key] for key in used if key != "notes"} for row in rows])
     if means := mean_agreement(table.images):
         if not options.output:
             print_line("")
-        _print(means)
-
-
-def _print(rows: list[Row]) -> None:
-    print_table([{key: "" if cell is None else cell for key, cell in row.items()} for row in rows])
+        print_table(means)
