@@ -16,14 +16,12 @@ from lib.comparing.ma_table import compare, error_curve
 from lib.comparing.report import Study, report_html
 from lib.comparing.verdicts import who_won
 from lib.mapping.analysis import Analysis
-from lib.measuring.errors import SAMPLE_NOTE
 from lib.writing.atomic import write_files
 
 _MISSING = {"psnr": "exact", "ssim": "n/a"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = SAMPLE_NOTE.replace("×", " by ")
     parser.add_argument("image", metavar="IMAGE", type=Path, help="the image to read")
     add_reading_arguments(parser)
     parser.add_argument(

@@ -5,15 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from lib.clustering.counts import ColorCounts
+from lib.comparing.ciede2000 import mean_ciede2000
+from lib.comparing.ssim import mean_ssim
 from lib.comparing.warm_up import warm_up_quantize
 from lib.mapping.analysis import Analysis
-from lib.measuring.errors import (
-    Errors,
-    measure_color_errors,
-    measure_errors,
-    sampled_ciede2000,
-    sampled_ssim,
-)
+from lib.measuring.errors import Errors, measure_color_errors, measure_errors, solid_counts
 from lib.model.picture import Picture
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
@@ -65,7 +62,8 @@ def compare(
     if isinstance(colors, str):
         settings = Settings(colors=colors, method="kernel-fuzzy")
         colors = len(fit_image(analysis, settings).palette)
-    return [_measure(analysis, colors, method) for method in methods]
+    solid = solid_counts(analysis)
+    return [_measure(analysis, solid, colors, method) for method in methods]
 
 
 def original_preview(picture: Picture) -> Image.Image:
@@ -88,7 +86,7 @@ def error_curve(
     return [measure_errors(sample.picture, result) for result in results]
 
 
-def _measure(analysis: Analysis, count: int, method: str) -> MaEntry:
+def _measure(analysis: Analysis, solid: ColorCounts, count: int, method: str) -> MaEntry:
     report(f"Running {METHODS[method].title}")
     warm_up_quantize(method)
     picture = analysis.picture
@@ -96,18 +94,15 @@ def _measure(analysis: Analysis, count: int, method: str) -> MaEntry:
     # The app opens on Ma's method, so that result may be there already, with the time that it took.
     steps = analysis if method == "kernel-fuzzy" else analysis.afresh()
     result, color_labels = reduce_image(steps, settings), fit_image(steps, settings).color_labels
-    if picture.alpha is None and color_labels is not None:
-        errors = measure_color_errors(steps.counts, color_labels, result.palette)
-    else:
-        errors = measure_errors(picture, result)
+    assert color_labels is not None  # Every fit to a photo has them.
     window = picture.window(PREVIEW_SIDE)
     return MaEntry(
         method,
         result.palette,
         result.labels[window].copy(),
         None if picture.alpha is None else picture.alpha[window].copy(),
-        errors,
-        sampled_ciede2000(picture, result),
-        sampled_ssim(picture, result),
+        measure_color_errors(solid, color_labels, result.palette),
+        mean_ciede2000(solid, color_labels, result.palette),
+        mean_ssim(picture, result.labels, result.palette),
         result.seconds,
     )

@@ -18,7 +18,6 @@ from lib.comparing.verdicts import (
     paper_entries,
     paper_order,
 )
-from lib.measuring.errors import SAMPLE_NOTE
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.reading.series import distinct_names
 from lib.segmentation.methods import METHODS as SEGMENTERS
@@ -34,7 +33,7 @@ TABLE_ONE_NOTE = (
 )
 MEASURES_NOTE = (
     "Arrows point to better, and ★ marks the best of each column. Times are of one run, so those "
-    f"within {SPEED_MARGIN - 1:.0%} of the least share the mark. {SAMPLE_NOTE}"
+    f"within {SPEED_MARGIN - 1:.0%} of the least share the mark. Errors cover every pixel."
 )
 DONG_NOTE = (
     "All methods begin at the same k-means++ centers. χ is the share of pixels that get the class "

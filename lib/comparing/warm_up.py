@@ -9,7 +9,9 @@ from importlib import import_module
 import numpy as np
 
 from lib.api import despeckle, quantize, segment
-from lib.measuring.errors import sampled_ciede2000, sampled_ssim
+from lib.clustering.counts import count_colors
+from lib.comparing.ciede2000 import mean_ciede2000
+from lib.comparing.ssim import mean_ssim
 from lib.model.picture import as_picture
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.runtime.background import compiling_last
@@ -59,8 +61,10 @@ def warm_up_in_background() -> None:
 
 
 def _warm_up_measures() -> None:
-    for measure in sampled_ssim, sampled_ciede2000:
-        measure(as_picture(_NOISE), quantize(_NOISE, 3, "octree"))
+    picture, result = as_picture(_NOISE), quantize(_NOISE, 3, "octree")
+    counts = count_colors(picture)
+    mean_ssim(picture, result.labels, result.palette)
+    mean_ciede2000(counts, np.zeros(len(counts), np.uint8), result.palette)
 
 
 def _warm_up(function: Callable[..., object], method: str) -> None:

@@ -1,7 +1,7 @@
 """How far a result is from its picture. Only the solid pixels take part."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,18 +10,9 @@ from lib.color.munsell import DIFFERENT_NBS, SIMILAR_NBS, rgb_to_nbs
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.model.result import Result
-from lib.runtime.compiled import frozen, kernel
 from lib.runtime.progress import report
 from lib.runtime.threads import parallel_map, spans
 
-SAMPLE_PIXELS = 50_000
-SAMPLE_TILES = 24
-TILE_SIDE = 64
-SAMPLE_NOTE = (
-    f"CIEDE2000 is taken on a sample of up to {SAMPLE_PIXELS:,} pixels, and SSIM on up to "
-    f"{SAMPLE_TILES} tiles of {TILE_SIDE}×{TILE_SIDE}. The other errors cover every pixel."
-)
-_SSIM_WINDOW = 7
 _PIXELS_PER_TASK = 2**15
 _BINS_PER_NBS = 100
 _BINS = 64 * _BINS_PER_NBS
@@ -92,11 +83,23 @@ def measure_counted_errors(analysis: Analysis, result: Result) -> Errors:
 
 
 def measure_color_errors(counts: ColorCounts, labels: np.ndarray, palette: np.ndarray) -> Errors:
-    """The same errors, sooner, for an opaque picture of which each color has one label."""
+    """The same errors, sooner, from `solid_counts` of which each color has one label."""
     return _summed(
         lambda run: _tally(counts.colors[:, run].T, labels[run], palette, counts.weights[run]),
         len(counts),
     )
+
+
+def solid_counts(analysis: Analysis) -> ColorCounts:
+    """The picture's counts, with a weight of 1 for each solid pixel and of 0 for the others."""
+    picture, counts = analysis.picture, analysis.counts
+    if picture.alpha is None:
+        return counts
+    (height, width), pixels = picture.shape, np.zeros(len(counts))
+    for rows in spans(height, max(8 * _PIXELS_PER_TASK // width, 1)):
+        places = counts.places(picture.crop(np.s_[rows, :]))
+        np.add.at(pixels, places[picture.alpha[rows] >= picture.least_alpha], 1.0)
+    return replace(counts, weights=pixels)
 
 
 def _tally(
@@ -118,69 +121,3 @@ def _summed(tally: Callable[[slice], np.ndarray], length: int) -> Errors:
         totals += np.sum(parallel_map(tally, runs[batch]), axis=0)
     count = totals[:-2].sum()
     return Errors(totals[-2] / count, totals[-1] / count, totals[:-2])
-
-
-def sampled_ciede2000(picture: Picture, result: Result) -> float:
-    from skimage.color import deltaE_ciede2000, rgb2lab  # noqa: PLC0415  (slow to import)
-
-    chosen = picture.sample(SAMPLE_PIXELS)
-    before, after = picture.flat()[0][chosen], result.palette[result.labels.reshape(-1)[chosen]]
-    return float(deltaE_ciede2000(rgb2lab(before), rgb2lab(after)).mean())
-
-
-def sampled_ssim(picture: Picture, result: Result) -> float:
-    """NaN for an image smaller than SSIM's window."""
-    height, width = picture.shape
-    if min(height, width) < _SSIM_WINDOW:
-        return np.nan
-    tiles = [np.s_[:, :]]
-    if picture.size > SAMPLE_TILES * TILE_SIDE**2:
-        middles = np.column_stack(np.divmod(picture.sample(SAMPLE_TILES), width))
-        corners = np.maximum(np.minimum(middles + TILE_SIDE // 2, picture.shape) - TILE_SIDE, 0)
-        tiles = [np.s_[y : y + TILE_SIDE, x : x + TILE_SIDE] for y, x in corners]
-    scores = []
-    rim = _SSIM_WINDOW // 2
-    for tile in tiles:
-        before, after = picture.rgb[tile], result.palette[result.labels[tile]]
-        shown = (
-            np.ones(before.shape[:2], bool)
-            if picture.alpha is None
-            else picture.alpha[tile] >= picture.least_alpha
-        )
-        before, after = (frozen(image * shown[..., None]) for image in (before, after))
-        scores.append(_local_ssim(before, after, _SSIM_WINDOW)[shown[rim:-rim, rim:-rim]])
-    values = np.concatenate(scores)
-    return float(values.mean()) if len(values) else np.nan
-
-
-@kernel
-def _local_ssim(before: np.ndarray, after: np.ndarray, side: int) -> np.ndarray:
-    """SSIM in each whole square window, as a mean of the channels.
-
-    The constants, the even weights and the sample variance are scikit-image's defaults.
-    """
-    height, width, _ = before.shape
-    scores = np.zeros((height - side + 1, width - side + 1))
-    columns = np.empty((width, 5), np.int64)  # Sums of a, b, a², b² and ab down the window.
-    n, c1, c2 = side * side, (0.01 * 255) ** 2, (0.03 * 255) ** 2
-    for channel in range(3):
-        columns[:] = 0
-        for y in range(height):
-            for row, sign in ((y, 1), (y - side, -1)):
-                for x in range(width if row >= 0 else 0):
-                    a, b = np.int64(before[row, x, channel]), np.int64(after[row, x, channel])
-                    for i, term in enumerate((a, b, a * a, b * b, a * b)):
-                        columns[x, i] += sign * term
-            for x in range(width - side + 1 if y >= side - 1 else 0):
-                sum_a = sum_b = squares = products = 0
-                for column in range(x, x + side):
-                    sum_a += columns[column, 0]
-                    sum_b += columns[column, 1]
-                    squares += columns[column, 2] + columns[column, 3]
-                    products += columns[column, 4]
-                cross, own = sum_a * sum_b, sum_a * sum_a + sum_b * sum_b
-                light = (2 * cross / n**2 + c1) / (own / n**2 + c1)
-                covariance = (n * products - cross) / (n * (n - 1))
-                variances = (n * squares - own) / (n * (n - 1))
-                scores[y - side + 1, x] += light * (2 * covariance + c2) / (variances + c2) / 3
-    return scores
