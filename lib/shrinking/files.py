@@ -1,6 +1,7 @@
 """A file's bytes to fewer bytes: the format, the quality that fits, and when the original stays."""
 
 import io
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -30,6 +31,7 @@ FORMATS = "png", "gif", "webp"  # The first is the default.
 VIDEO_FORMAT = "gif"  # The default for a video or a folder of frames.
 OWN_FORMAT = "own"  # Asks for the original's format, whichever that is.
 _NO_LIMIT = 10**9
+_MOST_GUESSES = 4
 _KEPT = "Nothing smaller looks as good, so the original is kept."
 _HARD_EDGES = Note("hard-edges", "A GIF has no partial transparency, so soft edges are hard.")
 
@@ -262,17 +264,34 @@ def _encoder(picture: Picture, format: str) -> Encoder:
 
 
 def _best_fitting(encode: Encoder, highest: int, limit: int) -> int:
-    """By bisection, since the size rises with the quality."""
-    if len(encode(highest)) <= limit:
+    """The size rises with the quality, so the search narrows from both sides."""
+    tried = [(highest, len(encode(highest)))]
+    if tried[0][1] <= limit:
         return highest
     fits, too_high = -1, highest
     while too_high - fits > 1:
-        middle = (fits + too_high) // 2
-        report(f"Trying quality {middle}")
-        fits, too_high = (middle, too_high) if len(encode(middle)) <= limit else (fits, middle)
+        guess = _guess(tried, limit)
+        quality = (
+            (fits + too_high) // 2 if guess is None else min(max(guess, fits + 1), too_high - 1)
+        )
+        report(f"Trying quality {quality}")
+        tried.append((quality, len(encode(quality))))
+        fits, too_high = (quality, too_high) if tried[-1][1] <= limit else (fits, quality)
     if fits < 0:
         raise ImageError(
             f"Nothing fits in {limit:,} bytes: quality 0 takes {len(encode(0)):,}. "
             "Resize it to fewer pixels."
         )
     return fits
+
+
+def _guess(tried: list[tuple[int, int]], limit: int) -> int | None:
+    """The quality at which the size meets the limit, if it grows as between the last two tries.
+
+    None asks for bisection: where the size does not grow, or once guesses have had their turn.
+    """
+    if not 2 <= len(tried) <= _MOST_GUESSES + 1:
+        return None
+    (before, size_before), (last, size) = tried[-2:]
+    growth = math.log(size / size_before) / (last - before)
+    return math.floor(last + math.log(limit / size) / growth) if growth > 0 else None

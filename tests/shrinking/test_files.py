@@ -1,12 +1,14 @@
 """`shrink`: a file never grows, fits its limits, and loses no frame."""
 
 import io
+from functools import cache
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from lib import ImageError, Picture, shrink
+from lib.shrinking.files import _best_fitting
 from lib.shrinking.resizing import resized
 from tests.support.helpers import encoded, noise, photo
 
@@ -55,6 +57,22 @@ def test_the_best_quality_that_fits_is_found():
     limit = len(shrunk(original, quality=50)[0])
     content, report = shrunk(original, max_bytes=limit)
     assert len(content) <= limit < len(shrunk(original, quality=report.quality + 1)[0])
+
+
+@pytest.mark.parametrize(
+    ("size_at", "most_tries"),
+    [
+        (lambda quality: round(500 * 1.02**quality), 5),
+        (lambda quality: 500 + min(quality, 30) ** 2, 12),  # From there on it is lossless.
+        (lambda quality: 500 + 1000 * (quality > 90) + quality // 7, 12),
+    ],
+)
+def test_the_search_finds_what_trying_every_quality_would(size_at, most_tries):
+    for limit in {size_at(quality) + spare for quality in range(101) for spare in (0, 1)}:
+        encode = cache(lambda quality: bytes(size_at(quality)))
+        best = max(quality for quality in range(101) if size_at(quality) <= limit)
+        assert _best_fitting(encode, 100, limit) == best
+        assert encode.cache_info().misses <= most_tries
 
 
 def test_when_nothing_fits_nothing_is_written(tmp_path):
