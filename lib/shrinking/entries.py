@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lib.model.picture import Picture
-from lib.runtime.compiled import kernel
+from lib.runtime.compiled import frozen, kernel
+from lib.shrinking.paths import FREE
+from lib.writing.animated import unpacked
 
 _CLEAR, _BLACK, _WHITE = np.array([[0, 0, 0, 0], [0, 0, 0, 255], [255] * 4], np.uint8).view("u4")
 _MOST_FILLS = 64
@@ -28,23 +29,14 @@ def exact_colors(codes: np.ndarray) -> np.ndarray:
     return np.union1d(fills[largest], np.array(pure, np.uint32))
 
 
-def unpacked(codes: np.ndarray) -> np.ndarray:
-    """(N, 4) RGBA for packed colors."""
-    return codes.view(np.uint8).reshape(-1, 4)
+def places_in(fills: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """(H, W) uint8: each packed color's index among the `fills`, or `FREE`."""
+    return _places(frozen(fills), frozen(codes).reshape(-1), FREE).reshape(codes.shape)
 
 
-def to_rgba(picture: Picture) -> np.ndarray:
-    """(H, W, 4) uint8, in which a clear pixel is all zero."""
-    opacity = np.full(picture.shape, 255, np.uint8) if picture.alpha is None else picture.alpha
-    rgba = np.dstack([picture.rgb, opacity])
-    rgba[opacity == 0] = 0
-    return rgba
-
-
-def hardened(rgba: np.ndarray) -> np.ndarray:
-    """With every pixel clear or opaque, as a GIF's are."""
-    codes = np.where(rgba[..., 3] < 128, _CLEAR, rgba.view(np.uint32)[..., 0] | _BLACK)
-    return codes[..., None].view(np.uint8)
+def hardened(codes: np.ndarray) -> np.ndarray:
+    """Packed colors with every pixel clear or opaque, as a GIF's are."""
+    return np.where(unpacked(codes)[..., 3] < 128, _CLEAR, codes | _BLACK)
 
 
 def nearest_error(points: np.ndarray, weights: np.ndarray, centers: np.ndarray) -> float:
@@ -78,6 +70,19 @@ def fit_centers(
 
 
 @kernel
+def _places(fills: np.ndarray, codes: np.ndarray, none: int) -> np.ndarray:
+    places, place = np.empty(len(codes), np.uint8), none
+    for i in range(len(codes)):
+        if i == 0 or codes[i] != codes[i - 1]:
+            place = none
+            for j in range(len(fills)):
+                if fills[j] == codes[i]:
+                    place = j
+        places[i] = place
+    return places
+
+
+@kernel
 def _split(rows: np.ndarray, opaque: int, count: int) -> np.ndarray:
     """Halve the run of rows with the most error along an axis. The `opaque` first begin as one."""
     starts, stops = np.zeros(count, np.int64), np.zeros(count, np.int64)
@@ -88,8 +93,14 @@ def _split(rows: np.ndarray, opaque: int, count: int) -> np.ndarray:
             starts[made], stops[made] = start, stop
             _describe(rows[start:stop], means[:, made], errors[made])
             made += 1
-    while made < count and errors.max() > 1e-3:
-        worst, axis = divmod(errors.argmax(), 4)
+    while made < count:
+        worst = axis = 0
+        for i in range(made):  # With `argmax`, loading this kernel would import SciPy.
+            for c in range(4):
+                if errors[i, c] > errors[worst, axis]:
+                    worst, axis = i, c
+        if errors[worst, axis] <= 1e-3:
+            break
         middle = starts[worst]
         for i in range(starts[worst], stops[worst]):
             if rows[i, axis] < means[axis, worst]:

@@ -5,8 +5,10 @@ A pixel costs `weight × squared distance between points / bit_price(...) + bits
 
 import numpy as np
 
+from lib.color.perceptual import rgb_to_visual
 from lib.color.translucent import rgba_to_translucent, translucent_to_rgba
 from lib.runtime.compiled import kernel
+from lib.runtime.threads import spans
 
 DEFAULT_QUALITY = 70
 _QUALITY_PER_DOUBLING = 10
@@ -21,12 +23,20 @@ _GAINS = np.array([0.75, 0.85, 1, 1], np.float32)
 ALONG = np.float32(0.28)
 DOWN = np.array([0.06, 0.12, 0.23, 0.12, 0.06], np.float32)
 MOST_OWED = np.float32(40)
+_CACHED_PIXELS = 2**16  # The steps of a conversion stay in the cache for so many.
 
 
 def to_points(rgba: np.ndarray) -> np.ndarray:
     """(..., 4) uint8 colors as (4, ...) float32 points, whose distances are the errors."""
-    planes = np.ascontiguousarray(np.moveaxis(rgba, -1, 0), np.float32)
-    return np.ascontiguousarray((rgba_to_translucent(planes).T * _GAINS).T, np.float32)
+    colors = rgba.reshape(-1, 4)
+    points = np.zeros((4, len(colors)), np.float32)
+    for run in spans(len(colors), _CACHED_PIXELS):
+        planes, part = np.ascontiguousarray(colors[run].T), points[:, run]
+        part[:3] = rgb_to_visual(planes[:3])  # Opaque bytes are looked up, which is quicker.
+        if len(soft := np.flatnonzero(planes[3] < 255)):
+            part[:, soft] = rgba_to_translucent(planes.take(soft, axis=1).astype(np.float32))
+        part *= _GAINS[:, None]
+    return points.reshape(4, *rgba.shape[:-1])
 
 
 def to_colors(points: np.ndarray) -> np.ndarray:

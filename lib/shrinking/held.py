@@ -7,7 +7,7 @@ import numpy as np
 
 from lib.model.animation import Clip
 from lib.model.palette import MAX_COLORS
-from lib.shrinking.entries import exact_colors, fit_centers
+from lib.shrinking.entries import exact_colors, fit_centers, places_in
 from lib.shrinking.error import bit_price, masking_weights, to_colors, to_points
 from lib.shrinking.paths import FREE, Costs, Strip, choose_labels
 from lib.writing.animated import EXACT_WRITERS, packed, unpacked
@@ -63,7 +63,7 @@ class Held:
         drawn = to_points(unpacked(canvas))
         for frame in self._clip.frames():
             codes = packed(frame.picture)
-            points, is_fill = to_points(unpacked(codes)), np.isin(codes, self._fills)
+            points, is_fill = to_points(unpacked(codes)), places_in(self._fills, codes) != FREE
             weights = masking_weights(points)
             stale = weights * np.square(points - drawn).sum(axis=0) > _HELD_BITS * price
             stale = np.where(is_fill, codes != canvas, stale | (points[3] != drawn[3]))

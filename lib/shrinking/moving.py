@@ -14,11 +14,12 @@ from lib.model.animation import Frame
 from lib.model.palette import MAX_COLORS
 from lib.runtime.compiled import kernel
 from lib.runtime.threads import parallel_map
-from lib.shrinking.entries import fit_centers, nearest_error, unpacked
+from lib.shrinking.entries import fit_centers, nearest_error
 from lib.shrinking.error import to_colors, to_points
 from lib.shrinking.outlook import Outlook, outlooks
 from lib.shrinking.strings import FAR, Patch, choose_codes
 from lib.writing import gif
+from lib.writing.animated import unpacked
 
 _SAMPLE_PIXELS = 2**13
 _CELL = 4  # Colors are counted in cells of this side, to find the rare ones.
@@ -60,14 +61,15 @@ class _Canvas:
 
     def paint(self, frame: Outlook) -> None:
         is_first, is_bare = self._shared is None, self._points[0] == FAR
-        costs = frame.gains * np.square(frame.targets - self._points).sum(axis=0)
+        costs = _costs(frame.targets, self._points, frame.gains)
         is_wrong = costs > np.where(frame.is_changed, _WRONG, _WRONG_AGAIN)
         box = gif.bounding_box(is_wrong | frame.vanishes | is_first)
         entries = self._entries(frame, is_wrong)
         beneath = self._points[:, *box]
         tolls = _TOLL * np.maximum(1 - frame.motion[box] / _CALM, 0) * ~is_bare[box]
         is_firm = frame.is_fill[box] | (frame.motion[box] == 0) & ~is_bare[box]
-        patch = Patch(frame.targets[:, *box], beneath, frame.gains[box], tolls, is_firm)
+        targets, gains = map(np.ascontiguousarray, (frame.targets[:, *box], frame.gains[box]))
+        patch = Patch(targets, beneath, gains, tolls, is_firm)
         codes, labels = choose_codes(patch, to_points(entries)[:3])
         if entries is not self._shared:
             entries[len(frame.fills) :] = _refitted(entries, patch, labels)[len(frame.fills) :]
@@ -80,7 +82,7 @@ class _Canvas:
         if is_local:
             codes, table = gif.without_unused(codes, table)
         image, erases = gif.image(box, codes, table, is_local), bool(frame.vanishes.any())
-        left = patch.gains * np.square(patch.targets - painted).sum(axis=0)
+        left = _costs(patch.targets, painted, patch.gains)
         is_worth_it = (costs[box] - left).sum() > 8 * (len(image) - len(gif.EMPTY_IMAGE))
         if is_first or erases or is_worth_it:
             beneath[:] = FAR if erases else painted
@@ -109,21 +111,16 @@ class _Canvas:
         )
 
 
-@kernel
 def _sample(
     targets: np.ndarray, gains: np.ndarray, places: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(4, N) points that favor rare colors, with the gains and the pixels that each stands for."""
     targets, gains = targets.reshape(3, -1), gains.reshape(-1)
-    cells, crowds = np.zeros(len(places), np.int32), np.zeros(64**3, np.int32)
-    for i, place in enumerate(places):
-        for axis in range(3):
-            cells[i] = cells[i] << 6 | int(targets[axis, place] / _CELL + 512) & 63
-        crowds[cells[i]] += 1
-    chances = 1 / np.sqrt(crowds[cells].astype(np.float32))
-    chances = np.minimum(chances * np.float32(_SAMPLE_PIXELS / chances.sum()), np.float32(1))
+    chances = 1 / np.sqrt(_crowds(targets, places))
+    chances = np.minimum(chances * (_SAMPLE_PIXELS / chances.sum()), 1)
     # Multiples of the golden ratio are spread evenly, and fall in with no pattern of the picture.
-    chosen = np.flatnonzero((np.arange(len(places)) * 40503 & 65535) < 65536 * chances)
+    spread = np.arange(len(places), dtype=np.uint32).astype(np.uint16) * np.uint16(40503)
+    chosen = np.flatnonzero(spread < 65536 * chances)
     points = np.zeros((4, len(chosen)), np.float32)
     points[:3] = targets[:, places[chosen]]
     return points, gains[places[chosen]] / chances[chosen], 1 / chances[chosen]
@@ -131,10 +128,44 @@ def _sample(
 
 def _refitted(entries: np.ndarray, patch: Patch, labels: np.ndarray) -> np.ndarray:
     """Each entry moved toward the pixels that took it, which costs no bit."""
-    weights, *sums = (
-        np.bincount(labels.ravel(), values.ravel(), len(entries) + 1)[1:]
-        for values in (patch.gains, *(patch.gains * patch.targets))
-    )
+    totals = _totals(patch.targets, patch.gains, labels)[:, 1 : len(entries) + 1]
     centers = to_points(entries)
-    centers[:3] += _REFIT * (sums - weights * centers[:3]) / np.maximum(weights, 1e-30)
+    centers[:3] += _REFIT * (totals[:3] - totals[3] * centers[:3]) / np.maximum(totals[3], 1e-30)
     return to_colors(centers)
+
+
+@kernel
+def _crowds(targets: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """For each of the places, how many of them have a color in the same cell."""
+    cells, crowds = np.zeros(len(places), np.int32), np.zeros(64**3, np.float32)
+    for i, place in enumerate(places):
+        for axis in range(3):
+            cells[i] = cells[i] << 6 | int(targets[axis, place] / _CELL + 512) & 63
+        crowds[cells[i]] += 1
+    return crowds[cells]
+
+
+@kernel
+def _totals(targets: np.ndarray, gains: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """For each label but 0, the weighted sums of its targets, and then their weight."""
+    totals = np.zeros((4, 256))
+    for y in range(labels.shape[0]):
+        for x in range(labels.shape[1]):
+            label = labels[y, x]
+            if label:
+                for axis in range(3):
+                    totals[axis, label] += gains[y, x] * targets[axis, y, x]
+                totals[3, label] += gains[y, x]
+    return totals
+
+
+@kernel
+def _costs(targets: np.ndarray, shown: np.ndarray, gains: np.ndarray) -> np.ndarray:
+    """Each pixel's error, in bits."""
+    costs = np.zeros_like(gains)
+    for y in range(len(gains)):
+        for axis in range(3):
+            row, gain, target, point = costs[y], gains[y], targets[axis, y], shown[axis, y]
+            for x in range(len(row)):
+                row[x] += gain[x] * (target[x] - point[x]) ** 2
+    return costs

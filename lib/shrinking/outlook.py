@@ -8,9 +8,11 @@ import numpy as np
 
 from lib.model.picture import Picture
 from lib.runtime.compiled import kernel
-from lib.shrinking.entries import exact_colors, hardened, to_rgba
+from lib.shrinking.entries import exact_colors, hardened, places_in
 from lib.shrinking.error import bit_price, masking_weights, to_points
+from lib.shrinking.paths import FREE
 from lib.shrinking.strings import FAR
+from lib.writing.animated import packed, unpacked
 
 _FRAMES_AHEAD, _PIXELS_AHEAD = 8, 2**23
 # Every clip is priced as a picture with this palette error. A price of each frame's own would
@@ -64,8 +66,8 @@ def outlooks(frames: Iterable[tuple[Picture, int]], quality: float) -> Iterator[
 
 
 def _measure(picture: Picture, delay: int, before: _Measured | None, quality: float) -> _Measured:
-    rgba = hardened(to_rgba(picture))
-    codes, points = rgba.view(np.uint32)[..., 0], to_points(rgba)
+    codes = packed(picture) if picture.alpha is None else hardened(packed(picture))
+    points = to_points(unpacked(codes))
     weights = masking_weights(points)
     gains = weights / np.float32(bit_price(quality, _PALETTE_ERROR))
     points = np.where(codes == 0, FAR, points[:3])
@@ -82,8 +84,9 @@ def _outlook(frame: _Measured, later: deque[_Measured]) -> Outlook:
     for other in later:
         _add(sums, stays, chances, other.points, other.motion)
     fills = exact_colors(frame.codes)
-    is_fill = np.isin(frame.codes, fills)
-    targets = np.where(is_fill, frame.points, sums / stays)
+    is_fill = places_in(fills, frame.codes) != FREE
+    targets = np.divide(sums, stays, out=sums)
+    np.copyto(targets, frame.points, where=is_fill)
     gains = frame.gains * stays**_LASTING * np.where(is_fill, _FILL_GAIN, np.float32(1))
     vanishes = (frame.codes != 0) & ((later[0] if later else frame).codes == 0)
     return Outlook(

@@ -14,6 +14,8 @@ from lib.shrinking.error import ALONG, DOWN, MOST_OWED
 FREE = 255  # In `pins`, a pixel that may take any entry.
 _ROWS, _REACH = 8, 16  # Copies come from so many rows above, and so far to either side.
 _COPIES = _ROWS * 2 * _REACH
+_TRACKS = 256  # The most runs, or copies, that are under way at once.
+_COST, _START = 3, 4  # A track's rows, after the error that it owes along the three axes of color.
 _RUN = -1  # A step's source is this, or how many pixels back its copy begins.
 _WINDOW = 2**15  # Deflate looks no farther back.
 _LONGEST = 258  # Of one copy.
@@ -23,6 +25,8 @@ _COPY_BITS, _RUN_BITS = np.float32(5), np.float32(8)  # Besides the distance, or
 _SETTLED = 8  # After so many pixels of one exact color, the path goes on as it is.
 _BARRED = np.float32(1e8)
 _MOST_BITS = np.float32(60000)
+
+_Step = tuple[np.float32, ...]
 
 
 class Costs(NamedTuple):
@@ -174,15 +178,48 @@ def _row(
     Costs are kept relative to the cheapest path so far, from which any new step sets out. Each
     run and copy carries the error that it still owes along the three axes of color.
     """
-    width, count = targets.shape[1], len(bits)
-    runs, run_starts = np.full(count, _BARRED), np.zeros(count, np.int32)
-    copies, copy_starts = np.full(len(openings), _BARRED), np.zeros(len(openings), np.int32)
+
+    def extend(
+        tracks: np.ndarray,
+        openings: np.ndarray,
+        more_bits: np.float32,
+        shown: np.ndarray,
+        first: int,
+        step: _Step,
+    ) -> tuple[np.int32, np.int32]:
+        """Take each track over a pixel, or open it anew there. Track k shows `shown[:, first + k]`.
+
+        The keys are of the cheapest track, and of the cheapest lone pixel, which is spared
+        `more_bits`. As a kernel of its own, this would take twice as long.
+        """
+        here, best, a, b, c, d, new_a, new_b, new_c, along, weight, clear_weight = step
+        key = lone_key = np.int32(2**31 - 1)
+        for k in range(len(openings)):
+            at = np.uint64(first) + np.uint64(k)
+            kept, fresh, start = tracks[_COST, k] - best, openings[k] + more_bits, tracks[_START, k]
+            is_new = fresh < kept
+            kept_a, kept_b = a + along * tracks[0, k], b + along * tracks[1, k]
+            kept_c = c + along * tracks[2, k]
+            shown_a, shown_b, shown_c = shown[0, at], shown[1, at], shown[2, at]
+            s = d - shown[3, at]
+            p = tracks[0, k] = (new_a if is_new else kept_a) - shown_a
+            q = tracks[1, k] = (new_b if is_new else kept_b) - shown_b
+            r = tracks[2, k] = (new_c if is_new else kept_c) - shown_c
+            tracks[_START, k] = here if is_new else start
+            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
+            cost = tracks[_COST, k] = min(kept, fresh) + error
+            p, q, r = new_a - shown_a, new_b - shown_b, new_c - shown_c
+            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
+            key, lone_key = min(key, _key(cost, k)), min(lone_key, _key(openings[k] + error, k))
+        return key, lone_key
+
+    width = targets.shape[1]
+    runs, copies = np.zeros((5, _TRACKS), np.float32), np.zeros((5, _TRACKS), np.float32)
+    runs[_COST] = copies[_COST] = _BARRED
     steps = np.empty((width, 3), np.int32)  # The last step to each pixel: start, source, label.
     literals = np.zeros(width, np.bool_)
     best, repeat, repeat_start, traced = np.float32(0), _BARRED, 0, 0
     held = settled = 0
-    run_a, run_b, run_c = np.zeros_like(runs), np.zeros_like(runs), np.zeros_like(runs)
-    copy_a, copy_b, copy_c = np.zeros_like(copies), np.zeros_like(copies), np.zeros_like(copies)
     owed_a = owed_b = owed_c = repeat_a = repeat_b = repeat_c = np.float32(0)
     for x in range(width):
         settled = settled + 1 if x and pins[x] != FREE and pins[x] == pins[x - 1] else 0
@@ -194,55 +231,13 @@ def _row(
             )
             continue
         a, b, c, d = targets[0, x], targets[1, x], targets[2, x], targets[3, x]
-        weight, clear_weight, here = targets[4, x], targets[5, x], np.int32(x)
-
+        weight, clear_weight, here = targets[4, x], targets[5, x], np.float32(x)
         along = share_along if weight < _BARRED else np.float32(0)
 
-        literal_key = run_key = copy_key = np.int32(2**31 - 1)
         new_a, new_b, new_c = a + along * owed_a, b + along * owed_b, c + along * owed_c
-        for j in range(count):
-            p, q, r = new_a - centers[0, j], new_b - centers[1, j], new_c - centers[2, j]
-            s = d - centers[3, j]
-            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
-            literal_key = min(literal_key, _key(bits[j] + error, j))
-
-        first = np.uint64(x * _ROWS)
-        for k in range(len(openings)):
-            at = first + np.uint64(k)
-            kept, fresh = copies[k] - best, openings[k]
-            is_new = fresh < kept
-            kept_a, kept_b, kept_c = (
-                a + along * copy_a[k],
-                b + along * copy_b[k],
-                c + along * copy_c[k],
-            )
-            p = copy_a[k] = (new_a if is_new else kept_a) - above[0, at]
-            q = copy_b[k] = (new_b if is_new else kept_b) - above[1, at]
-            r = copy_c[k] = (new_c if is_new else kept_c) - above[2, at]
-            s = d - above[3, at]
-            start = copy_starts[k]
-            copy_starts[k] = here if is_new else start
-            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
-            cost = copies[k] = min(kept, fresh) + error
-            copy_key = min(copy_key, _key(cost, k))
-
-        for j in range(count):
-            kept, fresh = runs[j] - best, bits[j] + _RUN_BITS
-            is_new = fresh < kept
-            kept_a, kept_b, kept_c = (
-                a + along * run_a[j],
-                b + along * run_b[j],
-                c + along * run_c[j],
-            )
-            p = run_a[j] = (new_a if is_new else kept_a) - centers[0, j]
-            q = run_b[j] = (new_b if is_new else kept_b) - centers[1, j]
-            r = run_c[j] = (new_c if is_new else kept_c) - centers[2, j]
-            s = d - centers[3, j]
-            start = run_starts[j]
-            run_starts[j] = here if is_new else start
-            error = weight * (p * p + q * q + r * r) + clear_weight * s * s
-            cost = runs[j] = min(kept, fresh) + error
-            run_key = min(run_key, _key(cost, j))
+        step = here, best, a, b, c, d, new_a, new_b, new_c, along, weight, clear_weight
+        copy_key, _ = extend(copies, openings, np.float32(0), above, x * _ROWS, step)
+        run_key, literal_key = extend(runs, bits, _RUN_BITS, centers, 0, step)
 
         repeat_key, distance = np.int32(2**31 - 1), repeats[origin + x]
         if distance > 1:
@@ -269,11 +264,11 @@ def _row(
             owed_a, owed_b = new_a - centers[0, index], new_b - centers[1, index]
             owed_c = new_c - centers[2, index]
         elif key == run_key:
-            steps[x, 0], steps[x, 1], steps[x, 2] = run_starts[index], _RUN, index
-            owed_a, owed_b, owed_c = run_a[index], run_b[index], run_c[index]
+            steps[x, 0], steps[x, 1], steps[x, 2] = runs[_START, index], _RUN, index
+            owed_a, owed_b, owed_c = runs[0, index], runs[1, index], runs[2, index]
         elif key == copy_key:
-            steps[x, 0], steps[x, 1] = copy_starts[index], distances[index]
-            owed_a, owed_b, owed_c = copy_a[index], copy_b[index], copy_c[index]
+            steps[x, 0], steps[x, 1] = copies[_START, index], distances[index]
+            owed_a, owed_b, owed_c = copies[0, index], copies[1, index], copies[2, index]
         else:
             steps[x, 0], steps[x, 1] = repeat_start, distance
             owed_a, owed_b, owed_c = repeat_a, repeat_b, repeat_c

@@ -1,6 +1,7 @@
 """One picture as a small PNG, GIF or WebP file."""
 
 import io
+from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,7 +10,7 @@ from PIL import Image
 from lib.model.palette import MAX_COLORS
 from lib.model.picture import Picture
 from lib.runtime.threads import parallel_map, spans
-from lib.shrinking.entries import exact_colors, fit_centers, hardened, to_rgba, unpacked
+from lib.shrinking.entries import exact_colors, fit_centers, hardened, places_in
 from lib.shrinking.error import (
     DEFAULT_QUALITY,
     MASKING_RADIUS,
@@ -21,6 +22,7 @@ from lib.shrinking.error import (
 from lib.shrinking.paths import FREE, Costs, Strip, choose_labels
 from lib.shrinking.strings import FAR, Patch, choose_codes
 from lib.writing import gif
+from lib.writing.animated import packed, unpacked
 from lib.writing.png import Dpi, smallest_png
 
 __all__ = ["DEFAULT_QUALITY", "Still"]
@@ -42,8 +44,8 @@ class Still:
 
     def __init__(self, picture: Picture) -> None:
         self._dpi = picture.dpi
-        self._rgba = to_rgba(picture)
-        self._coder = _Coder(self._rgba)
+        self._codes = packed(picture)
+        self._coder = _Coder(self._codes)
 
     def encode(self, quality: float, extension: str) -> bytes:
         """The file for ".png", ".gif" or ".webp". Its size rises with `quality`, from 0 to 100."""
@@ -51,7 +53,7 @@ class Still:
             coder = self._hard_coder
             exact = [(gif.exact_codes(labels), entries) for labels, entries in coder.lossless]
             return min(
-                (_gif(self._rgba.shape[:2], *way) for way in [coder.coded(quality), *exact]),
+                (_gif(self._codes.shape, *way) for way in [coder.coded(quality), *exact]),
                 key=len,
             )
         versions = [self._coder.indexed(quality), *self._coder.lossless]
@@ -60,15 +62,15 @@ class Still:
     @cached_property
     def _hard_coder(self) -> "_Coder":
         """A GIF's pixels are clear or opaque."""
-        hard = hardened(self._rgba)
-        return self._coder if np.array_equal(hard, self._rgba) else _Coder(hard)
+        hard = hardened(self._codes)
+        return self._coder if np.array_equal(hard, self._codes) else _Coder(hard)
 
 
 class _Coder:
-    def __init__(self, rgba: np.ndarray) -> None:
-        self._rgba, self._codes = rgba, rgba.view(np.uint32)[..., 0]
+    def __init__(self, codes: np.ndarray) -> None:
+        self._rgba, self._codes = unpacked(codes), codes
         self._exact = exact_colors(self._codes)
-        self._strips = parallel_map(self._strip, spans(len(rgba), _STRIP_ROWS))
+        self._strips = parallel_map(self._strip, spans(len(codes), _STRIP_ROWS))
         self._centers, self._error = self._fit()
 
     @cached_property
@@ -123,9 +125,7 @@ class _Coder:
         points = to_points(self._rgba[top : rows.stop + MASKING_RADIUS])
         inner = slice(rows.start - top, rows.stop - top)
         codes = self._codes[rows]
-        pins = np.full(codes.shape, FREE, np.uint8)
-        for label, code in enumerate(self._exact):
-            pins[codes == code] = label
+        pins = places_in(self._exact, codes)
         return Strip(codes, points[:, inner].copy(), masking_weights(points)[inner], pins)
 
     def _fit(self) -> tuple[np.ndarray, float]:
@@ -176,4 +176,7 @@ def _webp(labels: np.ndarray, entries: np.ndarray, _dpi: Dpi) -> bytes:
     return stream.getvalue()
 
 
-_WRITERS = {".png": smallest_png, ".webp": _webp}
+_WRITERS: dict[str, Callable[[np.ndarray, np.ndarray, Dpi], bytes]] = {
+    ".png": partial(smallest_png, strip_rows=_STRIP_ROWS),
+    ".webp": _webp,
+}

@@ -57,14 +57,22 @@ def choose_codes(patch: Patch, centers: np.ndarray) -> tuple[np.ndarray, np.ndar
 def _least_costs(pixels: np.ndarray, centers: np.ndarray) -> np.ndarray:
     """What each pixel costs at best. No string is blamed for that."""
     least = np.empty(pixels.shape[1], np.float32)
+    a, b, c = np.empty(512, np.float32), np.empty(512, np.float32), np.empty(512, np.float32)
+    best, owners = np.empty(512, np.float32), np.empty(512, np.uint16)
     for first in range(0, len(least), 512):
-        run = slice(first, first + 512)
-        a, b, c, best = pixels[0][run], pixels[1][run], pixels[2][run], least[run]
-        best[:] = _ENDLESS
+        size, count = min(512, len(least) - first), 0
+        for i in range(size):  # A stretch of one color is searched for once.
+            p, q, r = pixels[0, first + i], pixels[1, first + i], pixels[2, first + i]
+            if i == 0 or p != a[count - 1] or q != b[count - 1] or r != c[count - 1]:
+                a[count], b[count], c[count], best[count] = p, q, r, _ENDLESS
+                count += 1
+            owners[i] = count - 1
         for j in range(1, centers.shape[1]):
             p, q, r = centers[0, j], centers[1, j], centers[2, j]
-            for i in range(len(best)):
+            for i in range(count):
                 best[i] = min(best[i], (a[i] - p) ** 2 + (b[i] - q) ** 2 + (c[i] - r) ** 2)
+        for i in range(size):
+            least[first + i] = best[owners[i]]
     for i in range(len(least)):
         kept = np.float32(0)
         for axis in range(3):

@@ -58,8 +58,13 @@ def playable(clip: Clip, format: str) -> Clip:
 def packed(picture: Picture) -> np.ndarray:
     """(H, W) uint32 of RGBA, with 0 for every clear pixel."""
     rgba = np.empty((*picture.shape, 4), np.uint8)
-    rgba[..., :3], rgba[..., 3] = picture.rgb, 255 if picture.alpha is None else picture.alpha
-    return np.where(rgba[..., 3] == 0, np.uint32(0), rgba.view(np.uint32)[..., 0])
+    for channel in range(3):  # NumPy copies three bytes at a time far more slowly.
+        rgba[..., channel] = picture.rgb[..., channel]
+    rgba[..., 3] = 255 if picture.alpha is None else picture.alpha
+    codes = rgba.view(np.uint32)[..., 0]
+    if picture.alpha is not None:
+        codes *= picture.alpha > 0
+    return codes
 
 
 def unpacked(codes: np.ndarray) -> np.ndarray:

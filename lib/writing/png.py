@@ -7,6 +7,9 @@ import zlib
 import numpy as np
 from PIL import Image
 
+from lib.runtime.threads import spans
+from lib.writing.deflate import deflate, deflate_parts
+
 Dpi = tuple[float, float] | None
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -15,6 +18,7 @@ _METERS_PER_INCH = 0.0254
 _SMALL_BYTES = 2**22
 _TINY_BYTES = 2**19
 _CHUNK_BYTES = 2**30
+_PART_BYTES = 2**20
 
 
 def quick_png(image: Image.Image) -> bytes:
@@ -36,27 +40,36 @@ def indexed_png(indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None) -> by
     bits, tables = _palette_tables(entries)
     lines = _scanlines(indices, bits)
     is_small = lines.size <= _SMALL_BYTES
-    packed = _deflate(lines, 7 if is_small else 6)
+    packed = deflate(lines, 7 if is_small else 6)
     if is_small and len(packed) < lines.size / 8:
         # Flat artwork shrinks by up to a fifth more under a deeper search. Photos do not.
         # The deepest takes 0.3 µs a byte, which is spent only on soft edges in small pictures.
         level = 12 if (entries[:, 3:] < 255).any() and lines.size <= _TINY_BYTES else 9
-        packed = min(packed, _deflate(lines, level), key=len)
+        packed = min(packed, deflate(lines, level), key=len)
     return _file(indices.shape, bits, _INDEXED, tables, packed, dpi)
 
 
-def smallest_png(indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None) -> bytes:
-    """As `indexed_png`, with a search for the cheapest copies that takes several times as long."""
+def smallest_png(
+    indices: np.ndarray, entries: np.ndarray, dpi: Dpi = None, strip_rows: int = 1
+) -> bytes:
+    """As `indexed_png`, with a search for the cheapest copies that takes several times as long.
+
+    A large picture is packed in parts, each of whole strips of `strip_rows`.
+    """
     bits, tables = _palette_tables(entries)
     lines = _scanlines(indices, bits)
-    packed = _deflate(lines, 12 if lines.size <= _SMALL_BYTES else 10)
+    if lines.size <= _SMALL_BYTES:
+        packed = deflate(lines, 12)
+    else:
+        rows = strip_rows * max(_PART_BYTES // (strip_rows * lines.shape[1]), 1)
+        packed = deflate_parts([lines[part] for part in spans(len(lines), rows)], 10)
     return _file(indices.shape, bits, _INDEXED, tables, packed, dpi)
 
 
 def gray_png(levels: np.ndarray, dpi: Dpi = None) -> bytes:
     """An (H, W) array of bool, uint8 or uint16, as gray of 1, 8 or 16 bits."""
     bits = 1 if levels.dtype == bool else 8 * levels.itemsize
-    return _file(levels.shape, bits, _GRAY, b"", _deflate(_scanlines(levels, bits), 6), dpi)
+    return _file(levels.shape, bits, _GRAY, b"", deflate(_scanlines(levels, bits), 6), dpi)
 
 
 def _palette_tables(entries: np.ndarray) -> tuple[int, bytes]:
@@ -83,12 +96,6 @@ def _scanlines(values: np.ndarray, bits: int) -> np.ndarray:
     lines = np.zeros((len(rows), rows.shape[1] + 1), np.uint8)
     lines[:, 1:] = rows
     return lines
-
-
-def _deflate(lines: np.ndarray, level: int) -> bytes:
-    import imagecodecs  # noqa: PLC0415 (Only a command that writes a PNG needs it.)
-
-    return bytes(imagecodecs.deflate_encode(lines.ravel().data, level=level))  # type: ignore[arg-type]
 
 
 def _file(
