@@ -614,7 +614,8 @@ def find_objects(
     cut : bool
         Whether touching objects are cut apart at their necks.
     min_size : int, optional
-        The fewest pixels of an object; by default a tenth of the class's typical area.
+        The fewest pixels of an object; by default a quarter of the class's typical area, or a
+        tenth on the image's border.
     exclude_border : bool
         Whether objects that touch the image's border are left out.
 

@@ -67,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("objects").add_argument
     add("--objects", type=Path, metavar="FILE", help="count objects, and write a .csv or .geojson")
     add("--no-cut", action="store_true", help="leave touching objects joined")
-    add("--min-size", type=int, metavar="PIXELS", help="default: a tenth of the typical area")
+    add("--min-size", type=int, metavar="PIXELS", help="default: a quarter of the typical area")
     add("--exclude-border", action="store_true", help="leave out objects that touch the border")
 
 

@@ -27,6 +27,9 @@ Strips = Callable[[bool], Iterable[Strip]]  # The same at each call; with True, 
 
 MAX_LEAST_SIZE = 10**9
 _SPECK_SHARE = 0.1  # Of the typical area.
+# A region under this share is most likely a fragment, such as the darkest part of a pale nucleus.
+# One on the image's border may be the end of a whole object, and need only be more than a speck.
+_FRAGMENT_SHARE = 0.25
 _LEAST_SHAPE = 20  # Fewer pixels show no shape, and so are no sign of a smaller kind of object.
 
 
@@ -37,7 +40,8 @@ class ObjectOptions:
     Attributes
     ----------
     cut : whether touching objects are cut apart
-    min_size : the fewest pixels of an object. None is a tenth of its class's typical area.
+    min_size : the fewest pixels of an object. None is a quarter of its class's typical area, or
+        a tenth on the image's border.
     exclude_border : whether objects that touch the image's border are left out
     """
 
@@ -49,8 +53,10 @@ class ObjectOptions:
         if self.min_size is not None:
             check_whole("The least size", self.min_size, 0, MAX_LEAST_SIZE)
 
-    def least_pixels(self, radius: float) -> float:
-        return _SPECK_SHARE * np.pi * radius**2 if self.min_size is None else self.min_size
+    def least_pixels(self, radii: np.ndarray, touches_border: np.ndarray) -> np.ndarray:
+        """For each region or part, from its class's typical radius."""
+        usual = np.where(touches_border, _SPECK_SHARE, _FRAGMENT_SHARE) * np.pi * radii**2
+        return np.maximum(usual if self.min_size is None else self.min_size, 1)
 
 
 def typical_radius(areas: np.ndarray) -> float:
@@ -115,8 +121,8 @@ class Objects:
         radii = np.zeros(MAX_COLORS)
         for index in np.unique(regions.classes):
             radii[index] = typical_radius(regions.areas[regions.classes == index])
-        least = np.array([max(options.least_pixels(radius), 1) for radius in radii.tolist()])
-        is_kept = regions.areas >= least[regions.classes]
+        least = options.least_pixels(radii[regions.classes], regions.touches_border)
+        is_kept = regions.areas >= least
         self.specks, boxes = regions.classes[~is_kept], regions.boxes[~is_kept]
         is_kept &= regions.classes != (-1 if background is None else background)
         sides = (regions.boxes[:, 2:] - regions.boxes[:, :2]).astype(np.int64)
@@ -127,7 +133,8 @@ class Objects:
 
         sums, touches = self._measure()
         classes = np.repeat(regions.classes, self._counts)
-        is_object = (sums[:, 0] >= least[classes]) & ~(touches & options.exclude_border)
+        is_object = sums[:, 0] >= options.least_pixels(radii[classes], touches)
+        is_object &= ~(touches & options.exclude_border)
         order = np.lexsort((sums[:, 2], sums[:, 1], classes))
         self._kept = kept = order[is_object[order]]
         self.classes, self.sums, self.touches_border = classes[kept], sums[kept], touches[kept]

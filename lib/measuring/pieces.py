@@ -35,11 +35,19 @@ class Pieces:
 
 @dataclass(frozen=True)
 class Regions:
-    """Each region's class, area and box (top, left, bottom, right), and each piece's region."""
+    """An image's regions.
+
+    Attributes
+    ----------
+    classes, areas, boxes : each region's. A box is its top, left, bottom and right.
+    touches_border : whether each region reaches the image's border
+    owners : each piece's region
+    """
 
     classes: np.ndarray
     areas: np.ndarray
     boxes: np.ndarray
+    touches_border: np.ndarray
     owners: np.ndarray
 
     def owners_in(self, pieces: Pieces) -> np.ndarray:
@@ -83,4 +91,6 @@ def find_regions(strips: Iterable[Strip]) -> Regions:
     for column, extreme in enumerate([np.minimum, np.minimum, np.maximum, np.maximum], 2):
         extreme.at(joined[:, column], owners, table[:, column])
     areas = np.bincount(owners, table[:, 1], len(joined)).astype(np.int64)
-    return Regions(joined[:, 0], areas, joined[:, 2:], owners)
+    whole = 0, 0, pieces.top + len(pieces.numbers), pieces.numbers.shape[1]
+    boxes = joined[:, 2:]
+    return Regions(joined[:, 0], areas, boxes, (boxes == whole).any(axis=1), owners)

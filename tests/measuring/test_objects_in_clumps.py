@@ -38,6 +38,14 @@ def test_dust_beside_one_cell_is_still_dust():
     assert count(area) == 1
 
 
+def test_a_fragment_is_no_cell_unless_the_border_cut_it_off():
+    cells = disks([(100, 50 + 60 * i, 20) for i in range(6)])
+    assert count(cells | disks([(200, 50 + 60 * i, 8) for i in range(4)])) == 6
+    assert count(cells | disks([(200, 50 + 60 * i, 12) for i in range(4)])) == 10
+    ends = disks([(-10, 200, 20), (309, 200, 20), (200, -10, 20), (200, 429, 20)])
+    assert count(cells | ends) == 10
+
+
 @pytest.mark.parametrize("cells", [3, 4, 5, 6, 8, 12])
 @pytest.mark.parametrize("radius", [9, 12, 26])
 def test_cells_around_a_gap_are_cut_apart(cells, radius):

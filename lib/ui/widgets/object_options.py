@@ -19,7 +19,7 @@ _LEAST = Number(
     0,
     (0, MAX_LEAST_SIZE),
     1,
-    help="0 is automatic: a tenth of the class's typical area. 1 keeps every speck.",
+    help="0 is automatic: a quarter of the class's typical area. 1 keeps every speck.",
 )
 OBJECT_SETTINGS = COUNT, _CUT, _EXCLUDE, _LEAST
 
