@@ -369,7 +369,7 @@ def learn_classes(
         adjustment, examples = drawn.adjustment_for(images, adjustment), drawn.beside(images)
     else:
         examples = (
-            (picture, numbered.of(index, picture.georeference))
+            (picture, numbered.of(index, picture))
             for picture, index in zip(read_series(images), range(len(numbered)), strict=True)
         )
     learned = learn(examples, numbered.class_names(names), adjustment, despeckle, context)

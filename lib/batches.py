@@ -80,14 +80,13 @@ class Measurer:
         return as_rois(self.rois[path])
 
     def _measure(self, plane: Plane, source: Source) -> Measurement:
-        path = plane.path
-        position = source.stated.georeference
+        path, analysis = plane.path, Analysis(source)
         return measure_image(
-            Analysis(source),
+            analysis,
             self.palette,
             objects=self.objects,
             overlay_side=max(source.shape) if self.draws else None,
-            reference=self.references.of(path, position) if self.references else None,
+            reference=self.references.of(path, analysis.picture) if self.references else None,
             regions=self._rois_of(path),
             percent_of=self.percent_of,
             channels=Channels(path, plane.number or self.asked.plane) if self.channels else None,

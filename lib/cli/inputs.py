@@ -71,13 +71,13 @@ def folders_of(paths: list[Path], places: list[Path]) -> dict[Path, Path]:
 
 def images_among(place: Path, files: list[Path]) -> list[Path]:
     """The other files of the folder are named in a note."""
-    images = [path for path in files if _is_image(path)]
+    images = [path for path in files if is_image(path)]
     if skipped := sorted(path.name for path in set(files) - set(images)):
         count = f"{len(skipped)} file{'s' * (len(skipped) > 1)}"
         tell(f"note: {place}: skipped {count} of other kinds: {', '.join(skipped)}")
     return images
 
 
-def _is_image(path: Path) -> bool:
+def is_image(path: Path) -> bool:
     """By its name, so that a broken image is reported; or else by its content."""
     return path.suffix[1:].lower() in EXTENSIONS or decoded_bytes(path) > 0

@@ -168,4 +168,4 @@ def _beside_masks(
     for index, (path, picture) in enumerate(zip(images, pictures, strict=True)):
         if isinstance(picture, Exception):
             raise ImageError(f"{path}: {picture}")
-        yield picture, marks.of(index, picture.georeference)
+        yield picture, marks.of(index, picture)

@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         metavar="MASK_OR_FOLDER",
-        help="masks named after the images, for each class's Dice and area error",
+        help="masks or GeoJSON named after the images, for each class's Dice and area error",
     )
     add("--background", action="store_true", help="0 in a reference is the first class")
     add("--classes", metavar="LEGEND", help='what the references mark, as in "0=ignore,255=cell"')
@@ -95,8 +95,7 @@ def run(options: argparse.Namespace) -> int:
     _check_files(options, overlays, drawings, [*inputs, *masks.values(), *roi_files])
     references = None
     if masks:
-        names = [swatch.name for swatch in palette.swatches]
-        references = References(masks, len(palette), options.background, options.classes, names)
+        references = References(masks, palette.class_names, options.background, options.classes)
 
     table, failures = BatchTable(palette, *size), 0
     measurer = Measurer(palette, objects, bool(overlays), references, asked, rois, whole)

@@ -5,8 +5,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from lib.cli.console import tell
-from lib.cli.inputs import expanded, files_in, find_images
-from lib.reading.decode import EXTENSIONS
+from lib.cli.inputs import expanded, files_in, is_image
 from lib.reading.geojson import is_geojson
 
 _ENDINGS = {
@@ -19,28 +18,35 @@ def pair_references(
     images: dict[str, Path], places: list[Path], recursive: bool = False
 ) -> tuple[dict[str, Path], dict[Path, Path]]:
     """The images that are not themselves masks, and the mask of each image that has one."""
-    masks = list(find_images(places, recursive).values())
+    files = _files(places, recursive)
     measured = {path.resolve() for path in images.values()}
-    if len(images) == len(masks) == 1 and masks[0].resolve() not in measured:
-        return images, dict(zip(images.values(), masks, strict=True))
-    return _pair(images, masks, "reference")
+    if len(images) == len(files) == 1 and files[0].resolve() not in measured:
+        return images, dict(zip(images.values(), files, strict=True))
+    # GeoJSON beside masks is something else, such as regions of interest or counted objects.
+    shapes = [path for path in files if is_geojson(path)]
+    return _pair(images, "reference", [path for path in files if not is_geojson(path)], shapes)
 
 
 def pair_rois(
     images: dict[str, Path], places: list[Path], recursive: bool
 ) -> tuple[dict[str, Path], Path | dict[Path, Path]]:
     """The images that are not themselves masks, and one file for them all or else each one's."""
-    places = expanded(places)
-    if missing := [place for place in places if not place.exists()]:
-        raise ValueError(f"{missing[0]}: there is no such file or folder.")
+    files, places = _files(places, recursive), expanded(places)
     if len(places) == 1 and not places[0].is_dir():
         own = places[0].resolve()
         return {name: p for name, p in images.items() if p.resolve() != own} or images, places[0]
-    files = [
-        p for place in places for p in (files_in(place, recursive) if place.is_dir() else [place])
-    ]
-    usable = {p for p in files if is_geojson(p) or p.suffix[1:].lower() in EXTENSIONS}
-    return _pair(images, sorted(usable), "region file")
+    return _pair(images, "region file", files)
+
+
+def _files(places: list[Path], recursive: bool) -> list[Path]:
+    """Those that are named, and the images and the GeoJSON in the folders that are."""
+    files: list[Path] = []
+    for place in expanded(places):
+        if not place.exists():
+            raise ValueError(f"{place}: there is no such file or folder.")
+        found = files_in(place, recursive) if place.is_dir() else None
+        files += [place] if found is None else [p for p in found if is_geojson(p) or is_image(p)]
+    return sorted({path.parent.resolve() / path.name: path for path in files}.values())
 
 
 def _nearest(mask: Path, owners: list[Path]) -> list[Path]:
@@ -54,9 +60,10 @@ def _nearest(mask: Path, owners: list[Path]) -> list[Path]:
     return [path for path, count in zip(owners, alike, strict=True) if count == max(alike)]
 
 
-def _pair(
+def _by_name(
     images: dict[str, Path], masks: list[Path], noun: str
-) -> tuple[dict[str, Path], dict[Path, Path]]:
+) -> tuple[dict[Path, Path], list[str]]:
+    """Each image's mask, and the names of the masks of no image."""
     measured, ending = {path.resolve() for path in images.values()}, _ENDINGS[noun]
     by_stem: dict[str, list[Path]] = {}
     for path in images.values():
@@ -77,7 +84,18 @@ def _pair(
             raise ValueError(f"{owners[0]} has two {noun}s: {other} and {mask}.")
         owned.update(map(Path.resolve, owners))
         unpaired += [] if owners or is_input else [mask.name]
-    if not pairs:
+    return pairs, unpaired
+
+
+def _pair(
+    images: dict[str, Path], noun: str, *kinds: list[Path]
+) -> tuple[dict[str, Path], dict[Path, Path]]:
+    """With the first of these lists of files in which any is named after an image."""
+    for masks in kinds:
+        pairs, unpaired = _by_name(images, masks, noun)
+        if pairs:
+            break
+    else:
         raise ValueError(
             f"No {noun} is named after an image. For a.tif, call it a.png or a-mask.png."
         )

@@ -11,7 +11,7 @@ from lib.learning.legend import IGNORE, LegendLike, pairs_of
 from lib.learning.slide_tiles import marked_tiles, stacked_marks, stacked_picture
 from lib.model.arguments import Scale
 from lib.model.palette import MAX_COLORS
-from lib.model.picture import ImageError, Picture, Window
+from lib.model.picture import ImageError, Picture, Window, naming, whole_window
 from lib.reading.bands import WHOLE, Selection
 from lib.reading.geojson import Shapes
 from lib.reading.series import ImageOrPath, on_one_scale, read_series
@@ -42,6 +42,10 @@ class DrawnMarks:
         self.pixels = [0] * len(self.names)
         self.has_slides = False
 
+    def on(self, index: int, image: Picture) -> np.ndarray:
+        """One file's (H, W) class numbers."""
+        return self._canvas(index, image, image.shape).marks(whole_window(image.shape))
+
     def beside(
         self, images: Sequence[ImageOrPath], asked: Selection = WHOLE, scale: Scale | None = None
     ) -> Iterator[tuple[Picture, np.ndarray]]:
@@ -61,18 +65,14 @@ class DrawnMarks:
             on_one_scale(range(len(images)), read, scale) if are_paths else read_series(images)
         )
         for index, picture in zip(range(len(self._files)), pictures, strict=True):
-            try:
+            with naming(images[index] if are_paths else f"Image {index + 1}"):
                 if isinstance(picture, Exception):
                     raise ImageError(str(picture))
                 if index in slides:
                     self.has_slides = True
                     marks = stacked_marks(*slides.pop(index))
                 else:
-                    whole = slice(0, picture.shape[0]), slice(0, picture.shape[1])
-                    marks = self._canvas(index, picture, picture.shape).marks(whole)
-            except ImageError as error:
-                name = images[index] if are_paths else f"Image {index + 1}"
-                raise ImageError(f"{name}: {error}") from error
+                    marks = self.on(index, picture)
             for place in range(len(self.pixels)):
                 self.pixels[place] += int(np.count_nonzero(marks == place + 1))
             yield picture, marks

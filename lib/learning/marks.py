@@ -7,8 +7,7 @@ is not index 0.
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +31,8 @@ from lib.learning.mark_codes import (
     title,
 )
 from lib.learning.mark_shapes import numbers_objects, pixel_counts, strays
-from lib.model.georeference import Georeference
 from lib.model.palette import MAX_COLORS, Palette
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, Picture, naming
 from lib.reading.geojson import is_geojson, read_shapes
 from lib.reading.stored import Stored, read_stored
 
@@ -109,18 +107,12 @@ class Marks:
     def __len__(self) -> int:
         return len(self._sources)
 
-    def __iter__(self) -> Iterator[np.ndarray]:
-        """(H, W) class numbers from 1, and 0 for unmarked. Files are read again, one at a time."""
-        return map(self.read, self._sources)
-
-    def of(self, index: int, scene: Georeference | None) -> np.ndarray:
-        return self.read(self._sources[index], scene)
-
-    def read(self, source: MarksLike, scene: Georeference | None = None) -> np.ndarray:
-        """The marks of one of the sources. If they are on a map, they must lie at `scene`."""
-        with _named(source):
+    def of(self, index: int, image: Picture) -> np.ndarray:
+        """(H, W) class numbers from 1, and 0 for unmarked. A mask's file is read again."""
+        source, scene = self._sources[index], image.georeference
+        with naming(source):
             if self.drawn:
-                raise ImageError("Here the marks must be a PNG or a TIFF, and not GeoJSON.")
+                return self.drawn.on(index, image)
             stored = _stored(source)
             codes = codes_of(stored, self._by_color)
             if scene and stored.georeference and not stored.georeference.lies_with(scene):
@@ -154,7 +146,7 @@ def _drawn(
     files = []
     for source in sources:
         if isinstance(source, bytes | str | os.PathLike) and is_geojson(source):
-            with _named(source):
+            with naming(source):
                 files.append(read_shapes(source))
     if 0 < len(files) < len(sources):
         raise ImageError("Give the marks of all images as GeoJSON, or else all as masks.")
@@ -169,23 +161,13 @@ def _stored(source: MarksLike) -> Stored:
     return Stored.of_array(np.asarray(source))
 
 
-@contextmanager
-def _named(source: MarksLike) -> Iterator[None]:
-    try:
-        yield
-    except ImageError as error:
-        if isinstance(source, str | os.PathLike):
-            raise ImageError(f"{os.fspath(source)}: {error}") from error
-        raise
-
-
 def _surveyed(sources: list[MarksLike], legend: Legend | None) -> tuple[bool, list[_Survey]]:
     """Whether indexed files go by their colors, and what each file then holds."""
 
     def survey_all(by_color: bool) -> tuple[list[_Survey], list[dict[int, int]]]:
         surveys, palettes = [], []
         for source in sources:
-            with _named(source):
+            with naming(source):
                 stored = _stored(source)
                 surveys.append(_Survey.of(codes_of(stored, by_color)))
             if stored.colors is not None and not by_color:

@@ -1,4 +1,4 @@
-"""Reference masks, by which a palette's classes are scored."""
+"""Reference masks and shapes, by which a palette's classes are scored."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,43 +7,51 @@ import numpy as np
 
 from lib.learning.legend import LegendLike
 from lib.learning.marks import Marks
-from lib.model.georeference import Georeference
+from lib.model.picture import Picture
 
 
 class References:
-    """Each image's mask. The masks' classes are numbered as they are for learning.
+    """Each image's mask or GeoJSON. Their classes are numbered as they are for learning.
 
-    A legend that uses only the palette's `names` is matched by name, in any order.
+    Shapes or a legend that use only the palette's `names` are matched by name, in any order.
     """
 
     def __init__(
         self,
-        masks: Mapping[Path, Path],
-        classes: int,
+        files: Mapping[Path, Path],
+        names: Sequence[str],
         background: bool = False,
         legend: LegendLike | None = None,
-        names: Sequence[str] = (),
     ) -> None:
-        self._masks, self._marks = dict(masks), Marks(masks.values(), background, legend)
-        if self._marks.drawn:
-            raise ValueError("A reference must be a PNG or a TIFF, and not GeoJSON.")
-        own, titles = self._marks.names, self._marks.titles
-        numbers = [names.index(name) + 1 if name and name in names else 0 for name in own]
+        self._places = {image: place for place, image in enumerate(files)}
+        self._marks = Marks(files.values(), background, legend)
+        own = self._marks.names
+        known = {name.casefold(): number for number, name in enumerate(names, 1)}
+        known |= {name: number for number, name in enumerate(names, 1)}
+        numbers = [known.get(name) or known.get(name.casefold(), 0) for name in own]
         if background and own and not own[0] and 1 not in numbers:
             numbers[0] = 1
         if not numbers or not all(numbers):
-            numbers = list(range(1, len(own) + 1))
-            if len(own) != classes:  # Otherwise a mark could be scored against the wrong class.
+            # Going by their order must not score a mark against the wrong class.
+            marks = (
+                f" Their marks are {'; '.join(self._marks.titles)}. --classes says what each means."
+            )
+            if len(own) != len(names):
                 hint = " If 0 is a class, and not unmarked, pass --background."
                 raise ValueError(
-                    f"The palette has {classes} classes, but the references mark {len(own)}."
-                    + hint * (len(own) == classes - 1 and not background)
-                    + f" Their marks are {'; '.join(titles)}. --classes says what each means."
+                    f"The palette has {len(names)} classes, but the references mark {len(own)}."
+                    + hint * (len(own) == len(names) - 1 and not background)
+                    + marks
                 )
+            if any(number not in (0, place) for place, number in enumerate(numbers, 1)):
+                raise ValueError(
+                    f"The references name only some of the classes {', '.join(names)}.{marks}"
+                )
+            numbers = list(range(1, len(own) + 1))
         self._numbers = np.array([0, *numbers], np.uint16)
 
-    def of(self, image: Path, scene: Georeference | None = None) -> np.ndarray | None:
-        if image not in self._masks:
+    def of(self, path: Path, image: Picture) -> np.ndarray | None:
+        if path not in self._places:
             return None
-        numbers: np.ndarray = self._numbers[self._marks.read(self._masks[image], scene)]
+        numbers: np.ndarray = self._numbers[self._marks.of(self._places[path], image)]
         return numbers

@@ -122,7 +122,7 @@ class Painting:
         Each joins the class that has its name or had its value in another mask. Failing that, it
         joins the class of its number, or one that is not yet in use.
         """
-        numbers = marks.of(0, picture.georeference)
+        numbers = marks.of(0, picture)
         if numbers.shape != picture.shape:
             raise ImageError(
                 "The mask has {1} × {0} pixels, but the open image has {3} × {2}.".format(

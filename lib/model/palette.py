@@ -272,6 +272,15 @@ class Palette:
         return np.array([swatch.color for swatch in self.swatches], np.uint8)
 
     @property
+    def names(self) -> list[str]:
+        return [swatch.name for swatch in self.swatches]
+
+    @property
+    def class_names(self) -> list[str]:
+        """As the tables call them: one without a name is "Class 1", "Class 2" and so on."""
+        return [name or f"Class {number}" for number, name in enumerate(self.names, 1)]
+
+    @property
     def background(self) -> int | None:
         return next((k for k, swatch in enumerate(self.swatches) if swatch.is_background), None)
 

@@ -1,5 +1,8 @@
 """The pixels that every algorithm starts from."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -20,6 +23,17 @@ _PIXELS_PER_RUN = 2**16
 
 class ImageError(ValueError):
     """An image that cannot be used. The message names the cause in words for the user."""
+
+
+@contextmanager
+def naming(file: object) -> Iterator[None]:
+    """An ImageError from the block starts with the file's name. Bytes and arrays have none."""
+    try:
+        yield
+    except ImageError as error:
+        if isinstance(file, str | os.PathLike):
+            raise ImageError(f"{os.fspath(file)}: {error}") from error
+        raise
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +139,10 @@ class Picture:
                 for run, chosen, before in zip(runs, by_run, ends[:-1], strict=True)
             ]
         )
+
+
+def whole_window(shape: tuple[int, ...]) -> Window:
+    return slice(0, shape[0]), slice(0, shape[1])
 
 
 def fitting_window(shape: tuple[int, ...], longest_side: int) -> Window:

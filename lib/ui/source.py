@@ -20,13 +20,14 @@ from lib.mapping.analysis import Analysis
 from lib.mapping.mapper import Mapper
 from lib.model.animation import Clip, Cut, Shape
 from lib.model.arguments import Scale
-from lib.model.picture import Picture
+from lib.model.picture import ImageError, Picture
 from lib.model.projection import Projection
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
 from lib.reading.bands import WHOLE, Selection
 from lib.reading.clips import open_clip
 from lib.reading.depth import is_mask_scale
+from lib.reading.geojson import is_geojson
 from lib.reading.load import count_pixels, count_tiff_bytes, load_image
 from lib.reading.raster import FIRST_FRAME
 from lib.reading.samples import sample_bytes
@@ -134,6 +135,11 @@ class SessionImage:
     def stem(self) -> str:
         """The start of a download's name."""
         return safe_name(PurePath(self.name).stem) or "image"
+
+    def check_mask(self, data: bytes) -> None:
+        """Refuse by its header a mask that would take more memory than this image is given."""
+        if not is_geojson(data) and count_pixels(data, PIXEL_LIMIT) > self.pixels:
+            raise ImageError("The mask is larger than the open image.")
 
     def key(self, what: Hashable) -> Key:
         return Key(

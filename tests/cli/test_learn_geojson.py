@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 import tifffile
+from PIL import Image
 
 from lib import apply_palette, load_palette
 from lib.cli import main
@@ -29,3 +30,36 @@ def test_classes_are_learned_from_qupaths_shapes(tmp_path, monkeypatch, capsys, 
     assert (load_palette("p.json").background is None) == is_slide
     assert printed["context"] == (context == "yes")
     assert (apply_palette(rgb, load_palette("p.json")).labels == truth).mean() > 0.95
+
+
+@pytest.fixture
+def scored(tmp_path, monkeypatch, capsys):
+    """Measures a black and a white half against shapes that lie beside the image."""
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(np.tile(np.arange(40) >= 20, (10, 1))).save("a.png")
+    (tmp_path / "p.txt").write_text("#000 Tumor\n#fff Stroma")
+
+    def score(names, reference):
+        shapes = [feature(box(0, 0, 25, 10), names[0]), feature(box(25, 0, 40, 10), names[1])]
+        (tmp_path / "a.geojson").write_text(json.dumps(shapes))
+        status = main(f"measure a.png --palette p.txt --json --reference {reference}".split())
+        printed = capsys.readouterr()
+        if status:
+            return printed.err
+        return [(row["reference_pixels"], row["dice"]) for row in json.loads(printed.out)]
+
+    return score
+
+
+@pytest.mark.parametrize("reference", ["a.geojson", "."])
+def test_shapes_are_a_reference_for_the_classes_of_their_names(scored, reference):
+    assert scored(["tumor", "Stroma"], reference) == [(250, 400 / 450), (150, 300 / 350)]
+
+
+def test_shapes_that_would_score_the_wrong_class_are_refused(scored):
+    assert "only some of the classes Tumor, Stroma" in scored(["Tumor", "Fat"], "a.geojson")
+
+
+def test_a_mask_is_the_reference_before_shapes_beside_it(scored):
+    Image.fromarray(np.tile(1 + (np.arange(40) >= 20), (10, 1)).astype(np.uint8)).save("a-mask.png")
+    assert scored(["Tumor", "Stroma"], ".") == [(200, 1), (200, 1)]

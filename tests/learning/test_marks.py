@@ -13,6 +13,8 @@ from lib import ImageError, learn_classes, load_palette
 from lib.cli import main
 from lib.learning.marks import Marks
 from lib.learning.references import References
+from lib.model.picture import Picture
+from tests.support.helpers import numbers_in
 
 RED, GREEN, BLUE, BLACK, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255)
 
@@ -31,7 +33,7 @@ def stripes(*values, dtype=np.uint8):
 
 def classes(*sources, **options):
     """Of each stripe, in the last source."""
-    return list(Marks(sources, **options))[-1][0, ::4].tolist()
+    return numbers_in(*sources, **options)[0, ::4].tolist()
 
 
 def indexed(indices, colors):
@@ -82,7 +84,7 @@ def test_marks_read_alike_however_they_are_saved(kind, tmp_path):
     marks = slide()[1]
     marks[:25] = 0
     write_marks(kind, marks, tmp_path / "marks")
-    assert (next(iter(Marks([tmp_path / "marks"]))) == marks).all()
+    assert (numbers_in(tmp_path / "marks") == marks).all()
 
 
 def test_a_soft_brush_makes_no_classes_of_its_own():
@@ -197,8 +199,12 @@ def test_a_bad_legend_is_refused(legend):
 def test_references_follow_a_legend_by_name(tmp_path):
     Image.fromarray(stripes(0, 5, 9)).save(tmp_path / "mask.png")
     masks = {Path("a"): tmp_path / "mask.png"}
-    references = References(masks, 4, True, "5=d,9=b", list("abcd"))
-    assert references.of(Path("a"))[0, ::4].tolist() == [1, 4, 2]
+    references = References(masks, list("abcd"), True, "5=d,9=b")
+    assert references.of(Path("a"), Picture(np.zeros((12, 12, 3), np.uint8)))[0, ::4].tolist() == [
+        1,
+        4,
+        2,
+    ]
 
 
 def test_the_command_and_the_library_say_what_they_learned(tmp_path, capsys, monkeypatch):

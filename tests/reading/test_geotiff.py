@@ -9,7 +9,7 @@ from rasterio.control import GroundControlPoint
 from rasterio.transform import Affine
 
 from lib import load_image, quantize, save_image, save_labels, segment
-from lib.learning.marks import Marks
+from tests.support.helpers import numbers_in
 
 NORTH_UP = Affine(30, 0, 500_000, 0, -30, 4_100_000)
 PLACES = {
@@ -59,7 +59,7 @@ def test_labels_are_class_numbers_with_a_color_table(tmp_path):
         assert [list(file.colormap(1)[k][:3]) for k in (1, 2)] == result.palette.tolist()
         assert np.array_equal(file.read(1), numbers)
     assert np.array_equal(Image.open(path), numbers)
-    assert np.array_equal(next(iter(Marks([path]))), numbers)
+    assert np.array_equal(numbers_in(path), numbers)
 
 
 def test_a_cameras_position_is_not_written(tmp_path):

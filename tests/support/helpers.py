@@ -9,6 +9,8 @@ from PIL import Image
 
 from lib import load_image, rgb_to_munsell
 from lib.cli import main
+from lib.learning.marks import Marks
+from lib.model.picture import Picture
 from lib.reading.samples import sample_bytes
 
 ROOT = Path(__file__).parents[2]
@@ -21,6 +23,11 @@ def photo(name="astronaut", step=2):
 
 def noise(height, width, seed=0, levels=256):
     return np.random.default_rng(seed).integers(levels, size=(height, width, 3), dtype=np.uint8)
+
+
+def numbers_in(*sources, **options):
+    """The class numbers of the last of these masks, for an image that is on no map."""
+    return Marks(sources, **options).of(len(sources) - 1, Picture(np.zeros((1, 1, 3), np.uint8)))
 
 
 def encoded(pixels, kind="PNG", **options):

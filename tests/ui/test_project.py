@@ -5,6 +5,7 @@ import json
 import zipfile
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from lib import learn_project, load_palette
@@ -12,6 +13,7 @@ from lib.learning.strokes import Painting
 from tests.projects.test_archive import FIXTURE, stripes
 from tests.support.app import opened, uploader
 from tests.support.driver import downloaded, drag, press, see, upload, visit
+from tests.support.geojson import box, feature
 from tests.support.helpers import encoded
 
 
@@ -38,7 +40,10 @@ def masked():
     marks = np.zeros((200, 300), np.uint8)
     marks[50:150, 20:60], marks[50:150, 120:160] = 1, 3
     return give(
-        opened("Segmentation", stripes(), classes="painted"), "Mask", "m.png", encoded(marks)
+        opened("Segmentation", stripes(), classes="painted"),
+        "Mask or GeoJSON",
+        "m.png",
+        encoded(marks),
     )
 
 
@@ -79,9 +84,19 @@ def test_version_1_opens_in_the_app():
     assert [own.name for own in history(app).palette.swatches] == ["Rust", "Class 2", "Class 3"]
 
 
+def test_geojson_serves_as_marks_and_names_the_classes():
+    shapes = [feature(box(20, 50, 60, 150), "Rust"), feature(box(120, 50, 160, 150), "Moss")]
+    app = opened("Segmentation", stripes(), classes="painted")
+    give(app, "Mask or GeoJSON", "m.geojson", json.dumps(shapes).encode())
+    colors = {swatch.name: swatch.color for swatch in history(app).palette.swatches}
+    assert colors.keys() == {"Rust", "Moss"}
+    assert colors["Rust"] == pytest.approx(stripes()[50:150, 20:60].mean(axis=(0, 1)), abs=1)
+    assert colors["Moss"] == pytest.approx(stripes()[50:150, 120:160].mean(axis=(0, 1)), abs=1)
+
+
 def test_a_mask_of_another_size_is_refused():
     app = opened("Segmentation", stripes(), classes="painted")
-    give(app, "Mask", "m.png", encoded(np.eye(20, dtype=np.uint8)))
+    give(app, "Mask or GeoJSON", "m.png", encoded(np.eye(20, dtype=np.uint8)))
     assert "300 × 200" in app.error[0].value
     assert history(app).document.painting == Painting()
 

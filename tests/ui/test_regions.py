@@ -123,7 +123,7 @@ def test_painting_keeps_context_where_only_texture_differs(downloads):
     marks = np.zeros(gray.shape, np.uint8)
     marks[10:180, 20:70], marks[10:180, 120:170] = 1, 2
     app = opened("Segmentation", np.dstack([gray] * 3), classes="painted", style="unsure")
-    give(app, "Mask", "marks.png", encoded(marks))
+    give(app, "Mask or GeoJSON", "marks.png", encoded(marks))
     captions = " ".join(caption.value for caption in app.caption)
     assert "**color with context** (Fewhue's choice)" in captions and "upper bound" in captions
     shares = [float(row["percent"]) for row in rows_of(downloads["Download areas"]())]

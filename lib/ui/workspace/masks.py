@@ -1,6 +1,5 @@
-"""An uploaded mask as the open image's marks."""
+"""An uploaded mask or GeoJSON as the open image's marks."""
 
-import io
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +8,13 @@ from PIL import Image
 
 from lib.learning.marks import Marks
 from lib.learning.strokes import Mask
-from lib.model.picture import ImageError, Picture
-from lib.reading.load import count_pixels
+from lib.model.picture import Picture
 from lib.ui.busy import busy, in_turn
-from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import SessionImage
 from lib.ui.widgets.thumbnails import show_thumbnail
 from lib.ui.widgets.uploads import Upload, arrivals, keep_mask, show_failure, take_uploads
 from lib.ui.workspace.history import History
+from lib.writing.png import quick_png
 
 _THUMBNAIL_SIDE = 256
 
@@ -27,8 +25,9 @@ def show_mask_upload(history: History, source: SessionImage, tints: tuple[str, .
     uploads: dict[str, Upload] = state.setdefault("mask_uploads", {})
     failures: dict[str, tuple[str, str]] = state.setdefault("mask_failures", {})
     mask = history.document.painting.on(source.digest)[1]
-    with st.expander("Use a mask as marks"):
-        take_uploads("mask", "Mask", help="A PNG or TIFF of this image's size. 0 is unmarked.")
+    with st.expander("Use a mask or GeoJSON as marks"):
+        about = "A PNG or TIFF of this image's size, in which 0 is unmarked. Or GeoJSON."
+        take_uploads("mask", "Mask or GeoJSON", help=about)
         options = (
             st.checkbox("What is unmarked is a class too", key="mask_background"),
             st.text_input("What each value means", key="mask_legend", placeholder="0=glass,*=cell"),
@@ -59,8 +58,7 @@ def show_mask_upload(history: History, source: SessionImage, tints: tuple[str, .
 def _take(
     history: History, source: SessionImage, data: bytes, background: bool, legend: str
 ) -> None:
-    if count_pixels(data, PIXEL_LIMIT) > source.pixels:
-        raise ImageError("The mask is larger than the open image.")
+    source.check_mask(data)
     with in_turn(), busy("Reading the mask"):
         picture, marks = source.picture(), Marks([data], background, legend.strip() or None)
         painting = history.document.painting.with_mask(source.digest, picture, marks)
@@ -70,9 +68,7 @@ def _take(
 
 
 def _thumbnail(picture: Picture, mask: Mask, tints: tuple[str, ...]) -> bytes:
-    step = -(-max(picture.shape) // _THUMBNAIL_SIDE)
-    image = Image.fromarray(np.ascontiguousarray(mask.drawn(picture.shape)[::step, ::step]))
+    window = picture.window(_THUMBNAIL_SIDE)
+    image = Image.fromarray(np.ascontiguousarray(mask.drawn(picture.shape)[window]))
     image.putpalette(bytes.fromhex("".join(tint[1:] for tint in ("#000000", *tints[1:]))))
-    stream = io.BytesIO()
-    image.save(stream, "PNG")
-    return stream.getvalue()
+    return quick_png(image)

@@ -13,10 +13,8 @@ from lib.model.palette import MAX_NAME
 from lib.model.picture import ImageError
 from lib.model.polygons import Polygon, Ring
 from lib.reading.geojson import is_geojson, read_shapes
-from lib.reading.load import count_pixels
 from lib.ui import tab, unsaved
 from lib.ui.busy import busy, in_turn
-from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import SessionImage
 from lib.ui.text import counted
 from lib.ui.widgets.uploads import arrivals, show_failure, take_uploads
@@ -150,8 +148,7 @@ def _show_list(digest: str) -> None:
 
 
 def _read(source: SessionImage, data: bytes) -> list[Polygon]:
-    if not is_geojson(data) and count_pixels(data, PIXEL_LIMIT) > source.pixels:
-        raise ImageError("The mask is larger than the open image.")
+    source.check_mask(data)
     picture, file = source.picture(), read_shapes(data) if is_geojson(data) else RoiMask(data)
     if not (found := file.on(picture, picture.shape)):
         raise ImageError("The mask is blank.")
