@@ -7,11 +7,13 @@ import zipfile
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from lib import load_palette
 from lib.ui.workspace import regions
 from tests.support.app import opened
-from tests.support.driver import downloaded, on_screen, see, upload, visit, wait_until_drawn
+from tests.support.driver import downloaded, on_screen, press, see, upload, visit, wait_until_drawn
+from tests.support.geojson import box, feature
 from tests.support.helpers import encoded
 from tests.ui.test_project import click, give, history, saved
 
@@ -161,3 +163,45 @@ def test_a_lasso_and_a_polygon_are_measured_and_survive_a_reload(page):
     see(page, "rows for 2 regions")
     totals = pixels_by_region(downloaded(page, "Download areas"))
     assert totals == pytest.approx({"1": 10_000, "2": 5000}, rel=0.02)
+
+
+def test_undo_and_redo_cover_regions_and_leave_those_drawn_among_painted_classes(page):
+    def draw(name, left):
+        shape = json.dumps(feature(box(left, 0, left + 10, 10), name=name)).encode()
+        upload(page, "a.geojson", shape, "Mask or GeoJSON of regions")
+
+    def names_are(*names):
+        fields = page.get_by_label("Name of region")
+        expect(fields).to_have_count(len(names))
+        for place, name in enumerate(names):
+            expect(fields.nth(place)).to_have_value(name)
+        wait_until_drawn(page)
+
+    visit(page, "/Segmentation")
+    upload(page, "stripes.png", encoded(STRIPES))
+    see(page, "300 × 200")
+    page.get_by_text("Upload, name or remove regions").click()
+    draw("leaf", 0)
+    names_are("leaf")
+    draw("stem", 20)
+    names_are("leaf", "stem")
+    page.get_by_role("button", name="Remove", exact=True).first.click()
+    names_are("stem")
+    press(page, "Undo")
+    names_are("leaf", "stem")
+    page.get_by_text("Paint examples", exact=True).click()
+    see(page, "Drag on the picture to paint")
+    draw("root", 40)
+    names_are("leaf", "stem", "root")
+    page.get_by_text("Automatic", exact=True).click()
+    see(page, "Number of classes")
+    page.reload()
+    page.get_by_text("Upload, name or remove regions").click()
+    names_are("leaf", "stem", "root")
+    press(page, "Undo")
+    names_are("leaf", "root")
+    press(page, "Redo")
+    names_are("leaf", "stem", "root")
+    assert pixels_by_region(downloaded(page, "Download areas")) == dict.fromkeys(
+        ("leaf", "stem", "root"), 100
+    )

@@ -70,10 +70,10 @@ def show_workspace(layout: Layout, source: SessionImage) -> Classes | None:
     with layout.image:
         mode = painting.MODE.show(st.radio, horizontal=True, label_visibility="collapsed")
     history = own_palette.open_history(KEY, "segment", source, is_painted=mode == "painted")
+    regions.take_outlines(_VIEWER, history.set_regions)  # First, since an Undo may follow it.
     take_actions(history)
-    regions.take_outlines(_VIEWER)
     with layout.folded:
-        regions.show_regions(source)
+        regions.show_regions(source, history.set_regions)
     classes = (_show_painted if history.is_painted else _show_fitted)(layout, source, history)
     with layout.status:
         painting.offer_example(KEY)

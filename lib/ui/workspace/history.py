@@ -11,9 +11,12 @@ import streamlit as st
 
 from lib.learning.strokes import Mask, PaintedClass, Painting, Stroke
 from lib.model.palette import Palette, PaletteError
+from lib.model.picture import ImageError
+from lib.model.polygons import Polygon
 from lib.model.settings import Edit, Settings
 from lib.ui import tab, unsaved
 from lib.ui.widgets.uploads import held_mask
+from lib.ui.workspace import regions
 
 ALL_IMAGES = "painted"  # In place of a digest. Painted classes belong to no one image.
 _MOST_STEPS = 100
@@ -31,6 +34,7 @@ class Document:
         their place, so it stays fixed. None leaves the palette to the controls.
     is_loaded : whether the palette came from a file or was pasted
     painting : the classes and strokes that the palette is learned from, in place of a `base`
+    region_change : the name of the last change to any image's regions of interest
     """
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -38,6 +42,7 @@ class Document:
     edits: tuple[Edit, ...] = ()
     is_loaded: bool = False
     painting: Painting = field(default_factory=Painting)
+    region_change: str = ""
 
 
 @dataclass
@@ -151,6 +156,9 @@ class History:
         self.isolated = None
         self._save(replace(self.document, painting=painting))
 
+    def set_regions(self, image: str, polygons: Sequence[Polygon]) -> None:
+        self._save(replace(self.document, region_change=regions.change(image, polygons)))
+
     def take(self, document: Document, is_step: bool = True) -> None:
         """Go on from a document that was made elsewhere."""
         self.palette = self.isolated = None
@@ -162,13 +170,22 @@ class History:
 
     def undo(self) -> None:
         if len(self.steps) > 1:
+            self._replay_regions(*self.steps[-2:], backward=True)
             self.undone.insert(0, self.steps.pop())
             self._show_step()
 
     def redo(self) -> None:
         if self.undone:
+            self._replay_regions(self.document, self.undone[0], backward=False)
             self.steps.append(self.undone.pop(0))
             self._show_step()
+
+    def _replay_regions(self, before: Document, after: Document, *, backward: bool) -> None:
+        if after.region_change != before.region_change:
+            try:
+                regions.replay(after.region_change, backward=backward)
+            except ImageError as error:  # Other images have taken the room for their corners.
+                self.complaint = str(error)
 
     def _show_step(self) -> None:
         self.palette = self.isolated = None
@@ -220,6 +237,7 @@ def _packed(steps: Sequence[Document]) -> dict[str, Any]:
                 bases.index(step.base),
                 [[edit.action, *edit.arguments] for edit in step.edits],
                 step.is_loaded,
+                step.region_change,
             ]
             for step in steps
         ],
@@ -237,8 +255,9 @@ def _unpacked(packed: dict[str, Any]) -> list[Document]:
             tuple(Edit(edit[0], tuple(edit[1:])) for edit in edits),
             is_loaded,
             painting,
+            region_change,
         )
-        for (values, base, edits, is_loaded), painting in steps
+        for (values, base, edits, is_loaded, region_change), painting in steps
     ]
 
 

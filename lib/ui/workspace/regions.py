@@ -1,7 +1,9 @@
 """Each image's regions of interest. Drawn or uploaded, they are polygons, which the tab keeps."""
 
+import json
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +19,9 @@ from lib.ui import tab, unsaved
 from lib.ui.busy import busy, in_turn
 from lib.ui.source import SessionImage
 from lib.ui.text import counted
-from lib.ui.widgets.uploads import arrivals, show_failure, take_uploads
+from lib.ui.widgets.uploads import arrivals, keep, shelf, show_failure, take_uploads
+
+Editor = Callable[[str, Sequence[Polygon]], None]  # It gives an image other regions, as a step.
 
 MOST_REGIONS = 400  # Of one image. The largest common plate has 384 wells.
 MOST_CORNERS = 100_000  # Of all images. A tab's storage holds five million characters.
@@ -27,6 +31,7 @@ _TOO_MANY = (
 )
 _MOST_LISTED = 12
 _SAVED, _DONE, _DRAWING = "regions", "regions.done", "draw_regions"
+_CHANGES, _MOST_CHANGES = "region changes", 200
 
 
 def of(digest: str) -> tuple[Polygon, ...]:
@@ -58,12 +63,40 @@ def put(regions: Mapping[str, Sequence[Polygon]]) -> None:
     st.session_state["regions_revision"] = secrets.token_hex(4)
 
 
-def take_outlines(viewer: str) -> None:
+def change(digest: str, regions: Sequence[Polygon]) -> str:
+    """As `put`, for one image. It returns the change's name, for `replay`.
+
+    A tab has no room for the outlines of every step, so the server holds them, as it does masks.
+    """
+    name, before = secrets.token_hex(4), saved().get(digest, [])
+    put({digest: regions})
+    changes = shelf().setdefault(_CHANGES, {})
+    with suppress(ImageError):  # On a full server the change is made, but cannot be undone.
+        changes[name] = keep(json.dumps([digest, before, saved().get(digest, [])]).encode())
+    for old in list(changes)[:-_MOST_CHANGES]:
+        del changes[old]
+    return name
+
+
+def replay(name: str, *, backward: bool) -> None:
+    """Make a change again, or take it back. What other changes did meanwhile stays.
+
+    Painted classes and automatic ones each have their own Undo, but they share the regions.
+    """
+    if read := shelf().get(_CHANGES, {}).get(name):
+        digest, *states = json.loads(read())
+        old, new = map(parsed, reversed(states) if backward else states)
+        now = of(digest)
+        others = [region for region in now if region not in old and region not in new]
+        put({digest: [region for region in new if region in now or region not in old] + others})
+
+
+def take_outlines(viewer: str, edit: Editor) -> None:
     """The viewer sends every outline that is not yet confirmed, so each is taken once."""
     for number, digest, ring in st.session_state.get(viewer, {}).get("outlines") or []:
         if number > tab.load(_DONE, 0):
             try:
-                put({digest: _joined(of(digest), [Polygon.of(ring)])})
+                edit(digest, _joined(of(digest), [Polygon.of(ring)]))
             except ValueError as error:
                 st.toast(str(error), icon=":material/error:")
             tab.save(_DONE, number)
@@ -85,7 +118,7 @@ def is_drawing() -> bool:
     return bool(st.session_state.get(_DRAWING))
 
 
-def show_regions(source: SessionImage) -> None:
+def show_regions(source: SessionImage, edit: Editor) -> None:
     if st.toggle("Draw regions to measure", key=_DRAWING):
         st.caption(
             "Drag around a region, or click its corners and then the first one again. Esc gives "
@@ -101,18 +134,18 @@ def show_regions(source: SessionImage) -> None:
         for name, read in arrivals("regions"):
             try:
                 with in_turn(), busy("Reading the regions"):
-                    put({source.digest: _joined(of(source.digest), _read(source, read()))})
+                    edit(source.digest, _joined(of(source.digest), _read(source, read())))
             except ValueError as error:
                 show_failure(name, str(error))
-        _show_list(source.digest)
+        _show_list(source.digest, edit)
     if count := len(of(source.digest)):
         place.markdown(f":small[[The table](#measure) has rows for {counted(count, 'region')}.]")
 
 
-def _show_list(digest: str) -> None:
+def _show_list(digest: str, edit: Editor) -> None:
     regions, revision = of(digest), st.session_state.get("regions_revision")
 
-    def change(region: Polygon, field: str | None) -> None:
+    def rename(region: Polygon, field: str | None) -> None:
         """With no field to take a name from, the region is removed."""
         now = list(of(digest))
         # Two changes can arrive together, so a region is found by its outline and not its place.
@@ -120,7 +153,7 @@ def _show_list(digest: str) -> None:
             return
         name = field and (" ".join(st.session_state[field].split()) or now[at].name)
         now[at : at + 1] = [replace(region, name=name)] if name else []
-        put({digest: now})
+        edit(digest, now)
 
     for index, region in enumerate(regions[:_MOST_LISTED]):
         key = f"region_{digest[:16]}_{index}_{revision}"
@@ -130,21 +163,19 @@ def _show_list(digest: str) -> None:
                 region.name,
                 MAX_NAME,
                 key,
-                on_change=change,
+                on_change=rename,
                 args=(region, key),
                 label_visibility="collapsed",
             )
             st.button(
                 "Remove",
                 f"remove_region_{index}",
-                on_click=change,
+                on_click=rename,
                 args=(region, None),
                 type="tertiary",
             )
     if len(regions) > 1:
-        st.button(
-            f"Remove all {counted(len(regions), 'region')}", on_click=put, args=({digest: ()},)
-        )
+        st.button(f"Remove all {counted(len(regions), 'region')}", on_click=edit, args=(digest, ()))
 
 
 def _read(source: SessionImage, data: bytes) -> list[Polygon]:

@@ -171,7 +171,7 @@ function show(root, panZoom, painter, lasso, data, setStateValue) {
 
   stage.onkeydown = (event) => {
     const isCommand = event.ctrlKey || event.metaKey;
-    if (isCommand && event.key.toLowerCase() === "z" && data.painting && !lasso.isOn) {
+    if (isCommand && event.key.toLowerCase() === "z" && data.painting) {
       event.preventDefault();
       brush.act?.(event.shiftKey ? "redo" : "undo");
     }
