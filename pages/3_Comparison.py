@@ -8,18 +8,19 @@ from lib.ui.widgets.picker import choose_image, tell_if_first_frame
 
 open_page("Comparison", "Every method on the same image, with the same number of colors.")
 first = choose_image()
-opening = st.container()
 sources, colors = comparison.choose_settings(first)
-runs = comparison.plan_runs(sources, colors, comparison.choose_methods(sources))
 
 with working():
-    results = comparison.run_comparison(runs)
-    with opening:
+    with st.container():  # Its spinners vary in number, and must not move what follows.
         tell_if_first_frame(first)
-        comparison.show_verdicts(results)
-    comparison.show_side_by_side(runs)
-    comparison.show_table_one(results)
-    comparison.show_all_measures(results)
-    comparison.show_downloads(sources, colors, results)
-    comparison.show_error_curves(first)
-    comparison.show_dong(sources)
+        board = comparison.run_quantization(sources, colors)
+    with st.container():
+        comparison.show_studies(board)
+    comparison.show_all_measures(board)
+    downloads = st.container()
+    comparison.show_table_one(board)
+    comparison.show_error_curves(board)
+    board = comparison.offer_segmentation(board, sources)
+    comparison.show_segmentation(board)
+    with downloads:
+        comparison.show_downloads(board)

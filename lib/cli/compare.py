@@ -1,6 +1,8 @@
 """Run every quantization method at one number of colors, and say which won."""
 
 import argparse
+from collections.abc import Mapping
+from datetime import date
 from pathlib import Path
 
 from lib.cli.common import (
@@ -12,9 +14,10 @@ from lib.cli.common import (
 )
 from lib.cli.console import print_json, print_line, print_table
 from lib.comparing.dong_table import paper_tables, time_against_size
-from lib.comparing.ma_table import compare, error_curve
-from lib.comparing.report import Study, report_html
-from lib.comparing.verdicts import who_won
+from lib.comparing.ma_table import compare, error_curves
+from lib.comparing.report import report_html
+from lib.comparing.scoreboard import Scoreboard, records, study
+from lib.comparing.verdicts import MEASURES, order_sentence, who_won
 from lib.mapping.analysis import Analysis
 from lib.writing.atomic import write_files
 
@@ -27,9 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--colors",
         type=colors_argument,
-        default="auto",
+        default="paper",
         metavar="N|auto|paper",
-        help="by default, the count that kernel-fuzzy chooses",
+        help="by default paper, the count from Ma's rule, as on the Comparison page",
     )
     parser.add_argument(
         "--report",
@@ -45,19 +48,32 @@ def run(options: argparse.Namespace) -> int:
             raise ValueError(f"{options.report}: a report's name must end in .html.")
         check_outputs([options.report], [options.image])
     analysis = Analysis(read_picture(options.image, options.scale, selection(options)))
-    entries = compare(analysis, options.colors)
     if options.report:
-        studies = {options.image.name: Study.of(analysis, entries, paper_tables(analysis))}
-        curves = {entry.method: error_curve(analysis.picture, entry.method) for entry in entries}
-        page = report_html(studies, options.colors, curves, time_against_size(analysis.picture))
-        write_files([(options.report, page)])
-    rows = [entry.row() for entry in entries]
+        name, found = options.image.name, study(analysis, options.colors)
+        board = Scoreboard(
+            options.colors,
+            {name: found},
+            error_curves(analysis.picture),
+            {name: paper_tables(analysis)},
+            time_against_size(analysis.picture),
+        )
+        write_files([(options.report, report_html(board, date.today()))])
+        entries = found.entries
+    else:
+        entries = compare(analysis, options.colors)
     if options.json:
-        print_json(rows)
+        print_json(records(entries))
         return 0
-    print_table(
-        [row | {key: word for key, word in _MISSING.items() if row[key] is None} for row in rows]
-    )
-    print_line("")
-    print_line(who_won(entries))
+    print_table([_as_printed(row) for row in records(entries)])
+    for line in "", who_won(entries), order_sentence(entries):
+        print_line(line)
     return 0
+
+
+def _as_printed(row: Mapping[str, object]) -> dict[str, object]:
+    """With the page's digits, by which a tie is judged."""
+    cells = {
+        m.key: _MISSING[m.key] if row[m.key] is None else f"{row[m.key]:.{m.digits}f}"
+        for m in MEASURES
+    }
+    return {**row, **cells}

@@ -21,7 +21,7 @@ from lib.writing.save import labeled_image
 PAPER_METHODS = "octree", "fuzzy-c-means", "kernel-fuzzy"
 CURVE_COUNTS = 2, 4, 8, 16, 32, 64, 128
 CURVE_PIXELS = 20_000
-CURVE_MEASURES = {"nbs": "Mean NBS", "squared": "Squared RGB (eq. 17)"}  # Fields of `Errors`.
+CURVE_MEASURES = {"nbs": "NBS error", "squared": "Squared error"}  # Fields of `Errors`.
 PREVIEW_SIDE = 800
 
 
@@ -40,19 +40,6 @@ class MaEntry:
 
     def image(self) -> Image.Image:
         return labeled_image(self.preview, self.palette, self.preview_alpha)
-
-    def row(self) -> dict[str, str | int | float | None]:
-        """None stands for the PSNR of an exact result, and the SSIM of too small an image."""
-        return {
-            "method": self.method,
-            "colors": len(self.palette),
-            "squared_error": self.errors.squared,
-            "psnr": self.errors.psnr if self.errors.squared else None,
-            "nbs": self.errors.nbs,
-            "ciede2000": self.ciede2000,
-            "ssim": None if np.isnan(self.ssim) else self.ssim,
-            "seconds": self.seconds,
-        }
 
 
 def compare(
@@ -74,16 +61,15 @@ def original_preview(picture: Picture) -> Image.Image:
     return Image.fromarray(np.dstack([part.rgb * (part.alpha > 0)[..., None], part.alpha]))
 
 
-def error_curve(
-    picture: Picture, method: str, counts: tuple[int, ...] = CURVE_COUNTS
-) -> list[Errors]:
-    """The errors at each count, fitted and measured on a sample of the pixels."""
+def error_curves(picture: Picture) -> dict[str, list[Errors]]:
+    """Each method's errors at `CURVE_COUNTS`, fitted and measured on a sample of the pixels."""
     sample = Analysis(Picture(picture.flat()[0][picture.sample(CURVE_PIXELS)][None]))
-    results = (
-        reduce_image(sample, Settings(colors=count, method=method, kind="photo"))
-        for count in counts
-    )
-    return [measure_errors(sample.picture, result) for result in results]
+
+    def errors(method: str, count: int) -> Errors:
+        settings = Settings(colors=count, method=method, kind="photo")
+        return measure_errors(sample.picture, reduce_image(sample, settings))
+
+    return {method: [errors(method, count) for count in CURVE_COUNTS] for method in METHODS}
 
 
 def _measure(analysis: Analysis, solid: ColorCounts, count: int, method: str) -> MaEntry:

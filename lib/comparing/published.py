@@ -14,11 +14,11 @@ MA_NOTE = (
 
 DONG_TABLE = {
     "Image": ["Table 1: 2000×3000, K = 3", "Table 2: 4000×2600, K = 4"],
-    "k-means b": ["9", "16"],
-    "Pyramid b": ["upper 10, lower 3", "upper 11, lower 1"],
-    "k-means t": ["58 s", "144 s"],
-    "Pyramid t": ["5 s", "7 s"],
-    "χ": ["100%", "99.99%"],
+    "k-means iterations": ["9", "16"],
+    "Pyramid iterations": ["upper 10, lower 3", "upper 11, lower 1"],
+    "k-means time": ["58 s", "144 s"],
+    "Pyramid time": ["5 s", "7 s"],
+    "Agreement χ": ["100%", "99.99%"],
 }
 DONG_NOTE = (
     "Dong et al., Tables 1 and 2, on a Pentium 4. Our copy of Table 1 prints the pyramid's time as "

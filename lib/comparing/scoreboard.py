@@ -1,6 +1,8 @@
-"""The comparisons as tables of text, which the pages and the report both show."""
+"""One set of results, and its tables. The page, its files and the command all show these."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,28 +20,36 @@ from lib.comparing.verdicts import (
     paper_entries,
     paper_order,
 )
+from lib.mapping.analysis import Analysis
+from lib.measuring.errors import Errors
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.reading.series import distinct_names
 from lib.segmentation.methods import METHODS as SEGMENTERS
+from lib.writing.png import quick_png
 
 Columns = dict[str, list[str]]
 Comparison = Mapping[str, Sequence[ma_table.MaEntry]]  # By the image's name.
 
 BEST = " ★"
 COUNT_TITLES = {"paper": "Ma's rule", "auto": "Automatic"}
+MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"  # Of the glossary.
+DONG_TERMS = "Segmentation", "Dong's paper", "Pyramid", "Agreement χ"
+MEASURES_TITLE = "Every method, by every measure"
+TABLE_ONE_TITLE = "Ma's Table 1: squared error"
+CURVE_TITLE = "Error against the number of colors"
+SIZE_TITLE = "Time against image size"
 TABLE_ONE_NOTE = (
-    "Eq. 17; lower is better, and ★ marks the best of the three. Every method gets the same "
-    "number of colors."
+    "The squared error is Ma's eq. 17. Lower is better, and ★ marks the best of the three."
 )
 MEASURES_NOTE = (
-    "Arrows point to better, and ★ marks the best of each column. Times are of one run, so those "
-    f"within {SPEED_MARGIN - 1:.0%} of the least share the mark. Errors cover every pixel."
+    "Arrows point to better, and ★ marks the best. Every pixel is measured, and values that print "
+    "alike are a tie. Time has no winner, because one run's time changes from run to run."
 )
 DONG_NOTE = (
     "All methods begin at the same k-means++ centers. χ is the share of pixels that get the class "
     "that conventional k-means gives them. Passes count how often a method reads the pixels, and "
-    "are alike in every run. Times run from pixels to labels, without compilation; the least "
-    f"counts, and within {SPEED_MARGIN - 1:.0%} is a tie."
+    "are alike in every run. Times run from pixels to labels, without compilation, and the least "
+    f"counts. A gap under {SPEED_MARGIN - 1:.0%}, or one that most runs do not show, is a tie."
 )
 SIZE_NOTE = (
     f"The first image, resized and without transparency, in {dong_table.PAPER_CLUSTERS[-1]} "
@@ -47,6 +57,81 @@ SIZE_NOTE = (
 )
 CURVE_NOTE = f"On a sample of up to {ma_table.CURVE_PIXELS:,} pixels of the first image."
 _NAME_ENDS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """Every quantization method on one image.
+
+    Attributes
+    ----------
+    shape, scale : The image's own.
+    pictures : The original and each result as a PNG of every `step`th pixel, by its caption.
+    """
+
+    entries: Sequence[ma_table.MaEntry]
+    shape: tuple[int, int]
+    scale: tuple[float, float] | None
+    pictures: dict[str, bytes]
+    step: int
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    """All that a comparison found.
+
+    Attributes
+    ----------
+    colors : The count, or the rule for it, that was asked for.
+    studies : By the image's name.
+    curves : The first image's `error_curves`.
+    segmentations : Each image's `paper_tables`, if they were run.
+    times : The first image's `time_against_size`, with them.
+    """
+
+    colors: int | str
+    studies: Mapping[str, Study]
+    curves: Mapping[str, Sequence[Errors]]
+    segmentations: Mapping[str, Mapping[int, Sequence[dong_table.DongEntry]]] = field(
+        default_factory=dict
+    )
+    times: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @property
+    def comparison(self) -> Comparison:
+        return {name: study.entries for name, study in self.studies.items()}
+
+    def lines(self, measure: str) -> dict[str, list[float]]:
+        """The curves of one of `CURVE_MEASURES`, by the methods' titles."""
+        return {
+            QUANTIZERS[method].title: [getattr(point, measure) for point in curve]
+            for method, curve in self.curves.items()
+        }
+
+
+def study(analysis: Analysis, colors: int | str) -> Study:
+    picture, entries = analysis.picture, ma_table.compare(analysis, colors)
+    pictures = {"Original": quick_png(ma_table.original_preview(picture))}
+    pictures |= {_caption(entry): quick_png(entry.image()) for entry in entries}
+    step = picture.window(ma_table.PREVIEW_SIDE)[0].step
+    return Study(entries, picture.shape, picture.scale, pictures, step)
+
+
+def records(entries: Sequence[ma_table.MaEntry]) -> list[dict[str, str | int | float | None]]:
+    """The rows of a CSV or JSON file. `best_by` lists the measures in which a method has the ★.
+
+    None stands for the PSNR of an exact result, and the SSIM of too small an image.
+    """
+    return [
+        {
+            "method": entry.method,
+            "colors": len(entry.palette),
+            **{m.key: value if math.isfinite(value := m.value(entry)) else None for m in MEASURES},
+            "seconds": entry.seconds,
+            "best_by": " ".join(m.key for m in MEASURES if entry in m.winners(entries)),
+        }
+        for entry in entries
+    ]
 
 
 def table_one(comparison: Comparison) -> Columns:
@@ -57,7 +142,7 @@ def table_one(comparison: Comparison) -> Columns:
         rows.append(
             {"Image": name, "Colors": str(max(len(entry.palette) for entry in three))}
             | dict(zip(titles, _marked(SQUARED, three), strict=True))
-            | {"Order held?": str(paper_order(entries))}
+            | {"Ma's order holds?": str(paper_order(entries))}
         )
     return {title: [row[title] for row in rows] for title in rows[0]}
 
@@ -66,24 +151,18 @@ def all_measures(comparison: Comparison) -> Columns:
     """Each image has its own best values."""
     columns: Columns = {}
     for name, entries in zip(_short_names(comparison), comparison.values(), strict=True):
-        least = min(entry.seconds for entry in entries)
         part = {
             "Image": [name] * len(entries),
             "Method": [QUANTIZERS[entry.method].title for entry in entries],
             "Colors": [str(len(entry.palette)) for entry in entries],
             **{measure.heading: _marked(measure, entries) for measure in MEASURES},
-            "Time ↓": [
-                _milliseconds(entry.seconds) + BEST * (entry.seconds < least * SPEED_MARGIN)
-                for entry in entries
-            ],
+            "Time": [_milliseconds(entry.seconds) for entry in entries],
         }
         for title, cells in part.items():
             columns.setdefault(title, []).extend(cells)
+    if len(comparison) == 1:
+        del columns["Image"]
     return columns
-
-
-def caption(entry: ma_table.MaEntry) -> str:
-    return f"{QUANTIZERS[entry.method].title}, {color_count(len(entry.palette))}"
 
 
 def dong_columns(entries: Sequence[dong_table.DongEntry]) -> Columns:
@@ -112,18 +191,22 @@ def dong_sentence(entries: Sequence[dong_table.DongEntry]) -> str:
     if not plain.stages:
         return "The image has too few colors to iterate on, so the pyramid cannot be tested here."
     outcome = {
-        Outcome.YES: "saved work",
-        Outcome.NO: "cost more work",
-        Outcome.TIE: "tied with k-means",
+        Outcome.YES: "saves work",
+        Outcome.NO: "costs more work",
+        Outcome.TIE: "ties with k-means",
     }[is_less(round(pyramid.passes, 1), plain.passes)]
     return (
-        f"The pyramid {outcome}: {pyramid.passes:.1f} passes over the pixels against "
-        f"{plain.passes:.1f}, with χ = {_agreement(pyramid)}."
+        f"The pyramid {outcome}: it makes {pyramid.passes:.1f} passes over the pixels, and k-means "
+        f"makes {plain.passes:.1f}. Their agreement χ is {_agreement(pyramid)}."
     )
 
 
 def dong_title(clusters: int) -> str:
     return f"Dong's Table {dong_table.PAPER_CLUSTERS.index(clusters) + 1}: {clusters} clusters"
+
+
+def _caption(entry: ma_table.MaEntry) -> str:
+    return f"{QUANTIZERS[entry.method].title}, {color_count(len(entry.palette))}"
 
 
 def _marked(measure: Measure, entries: Sequence[ma_table.MaEntry]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+from statistics import median_low
 
 from lib.comparing.ma_table import PAPER_METHODS, MaEntry
 from lib.quantization.methods import METHODS
@@ -23,6 +24,7 @@ class Outcome(StrEnum):
 class Measure:
     """A column of the comparison. Values that print alike are a tie."""
 
+    key: str  # In a CSV or JSON file.
     name: str
     value: Callable[[MaEntry], float]
     digits: int
@@ -48,11 +50,11 @@ class Measure:
         return [entry for entry in entries if self.loss(entry) == best]
 
 
-SQUARED = Measure("squared RGB error (eq. 17)", lambda entry: entry.errors.squared, 2)
-PSNR = Measure("PSNR", lambda entry: entry.errors.psnr, 2, higher_is_better=True, unit=" dB")
-NBS = Measure("mean NBS error", lambda entry: entry.errors.nbs, 3)
-CIEDE2000 = Measure("CIEDE2000", lambda entry: entry.ciede2000, 3)
-SSIM = Measure("SSIM", lambda entry: entry.ssim, 4, higher_is_better=True)
+SQUARED = Measure("squared_error", "squared error", lambda entry: entry.errors.squared, 2)
+PSNR = Measure("psnr", "PSNR", lambda e: e.errors.psnr, 2, higher_is_better=True, unit=" dB")
+NBS = Measure("nbs", "NBS error", lambda entry: entry.errors.nbs, 3)
+CIEDE2000 = Measure("ciede2000", "CIEDE2000", lambda entry: entry.ciede2000, 3)
+SSIM = Measure("ssim", "SSIM", lambda entry: entry.ssim, 4, higher_is_better=True)
 MEASURES = SQUARED, PSNR, NBS, CIEDE2000, SSIM
 
 
@@ -63,15 +65,19 @@ def is_less(ours: float, theirs: float) -> Outcome:
 def is_faster(ours: Sequence[float], theirs: Sequence[float]) -> Outcome:
     """From repeated timings. Other work only ever adds time, so each side's least counts.
 
+    A gap is a tie if it is small, or if the faster side did not show it in half of its runs.
+
     Examples
     --------
     >>> print(is_faster([1.0, 9.0], [1.1, 1.2]), is_faster([1.0, 9.0], [2.0, 2.1]))
     Tie Yes
     """
-    low, high = sorted([min(ours), min(theirs)])
-    if low <= 0:  # The clock is too coarse for so little work.
+    faster, slower = sorted([ours, theirs], key=min)
+    if min(faster) <= 0:  # The clock is too coarse for so little work.
         return Outcome.UNTESTABLE
-    return Outcome.TIE if high < low * SPEED_MARGIN else is_less(min(ours), min(theirs))
+    if min(slower) < min(faster) * SPEED_MARGIN or min(slower) <= median_low(faster):
+        return Outcome.TIE
+    return is_less(min(ours), min(theirs))
 
 
 def paper_order(entries: Sequence[MaEntry]) -> Outcome:
@@ -88,34 +94,49 @@ def paper_entries(entries: Sequence[MaEntry]) -> list[MaEntry]:
 
 
 def who_won(entries: Sequence[MaEntry]) -> str:
-    """Which method won by which measure, and whether the order of Ma's Table 1 held."""
+    """Which method won by which measure. PSNR is left out, as the squared error in other units."""
     count = color_count(max(len(entry.palette) for entry in entries))
     if not any(entry.errors.squared for entry in entries):
-        return f"At {count}, every method is exact, so Ma's order cannot be tested here."
+        return f"With {count}, every method gives back the original exactly."
+    closest = SQUARED.winners(entries)
+    verb = "come equally close" if closest[1:] else "comes closest"
+    sentences = [
+        f"With {count}, {_names(closest, entries)} {verb} to the original, "
+        f"measured by {SQUARED.name}."
+    ]
     won: dict[str, list[str]] = {}
-    for measure in MEASURES:
-        titles = [METHODS[entry.method].title for entry in measure.winners(entries)]
-        if titles:
-            who = "all methods" if len(titles) == len(entries) else _listed(titles)
-            won.setdefault(f"{who} {'tied' if titles[1:] else 'won'}", []).append(measure.name)
-    wins = "; ".join(f"{who} by {_listed(names)}" for who, names in won.items())
-    return f"Of {len(entries)} methods at {count}, {wins}. {_order_sentence(entries)}"
+    for measure in NBS, CIEDE2000, SSIM:
+        if winners := measure.winners(entries):
+            verb = "tie" if winners[1:] else "wins"
+            won.setdefault(f"{_names(winners, entries)} {verb}", []).append(measure.name)
+    sentences += [f"By {_listed(names)}, {who}." for who, names in won.items()]
+    return " ".join(sentences)
+
+
+def order_sentence(entries: Sequence[MaEntry]) -> str:
+    """Whether the order of Ma's Table 1 held."""
+    verdict = paper_order(entries)
+    if verdict is Outcome.UNTESTABLE:
+        return "Ma's order cannot be tested here, because the paper's three methods are all exact."
+    outcome = {Outcome.YES: "holds", Outcome.NO: "does not hold", Outcome.TIE: "ends in a tie"}
+    errors = [f"{SQUARED.text(e)} for {_name(e)}" for e in reversed(paper_entries(entries))]
+    return (
+        "Ma's order is kernel fuzzy first, fuzzy c-means second and octree third. "
+        f"Here it {outcome[verdict]}: the {SQUARED.name} is {_listed(errors)}."
+    )
 
 
 def color_count(count: int) -> str:
     return f"{count} color{'s' * (count != 1)}"
 
 
-def _order_sentence(entries: Sequence[MaEntry]) -> str:
-    verdict = paper_order(entries)
-    if verdict is Outcome.UNTESTABLE:
-        return "Ma's three methods are exact, so their order cannot be tested here."
-    outcome = {Outcome.YES: "held", Outcome.NO: "did not hold", Outcome.TIE: "ended in a tie"}
-    errors = [SQUARED.text(entry) for entry in reversed(paper_entries(entries))]
-    return (
-        f"Ma's order (kernel fuzzy best, then fuzzy c-means, then the octree) {outcome[verdict]}: "
-        f"eq. 17 gives them {_listed(errors)}."
-    )
+def _name(entry: MaEntry) -> str:
+    """As it is spoken within a sentence."""
+    return METHODS[entry.method].title.partition(" (")[0].lower()
+
+
+def _names(winners: Sequence[MaEntry], entries: Sequence[MaEntry]) -> str:
+    return "all methods" if len(winners) == len(entries) else _listed([*map(_name, winners)])
 
 
 def _listed(words: Sequence[str]) -> str:

@@ -7,6 +7,7 @@ from lib import Picture, nbs_distance, quantize, rgb_to_munsell
 from lib.clustering.counts import count_colors
 from lib.comparing.ciede2000 import mean_ciede2000
 from lib.comparing.ma_table import compare
+from lib.comparing.scoreboard import records
 from lib.comparing.ssim import mean_ssim
 from lib.comparing.verdicts import CIEDE2000, SSIM
 from lib.mapping.analysis import Analysis
@@ -77,7 +78,7 @@ def test_hidden_colors_change_no_measure():
     alpha[:99, :77] = 0
     other = np.where(alpha[..., None], photo(), noise(256, 256))
     tables = [
-        [entry.row() | {"seconds": 0} for entry in compare(Analysis(Picture(rgb, alpha)), 6)]
+        [row | {"seconds": 0} for row in records(compare(Analysis(Picture(rgb, alpha)), 6))]
         for rgb in (photo(), other)
     ]
     assert tables[0] == tables[1]

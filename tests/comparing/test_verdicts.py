@@ -12,7 +12,15 @@ from PIL import Image
 
 from lib import quantize
 from lib.comparing import dong_table, ma_table, scoreboard
-from lib.comparing.verdicts import MEASURES, Outcome, is_faster, paper_order, who_won
+from lib.comparing.verdicts import (
+    MEASURES,
+    PSNR,
+    Outcome,
+    is_faster,
+    order_sentence,
+    paper_order,
+    who_won,
+)
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.quantization.methods import METHODS
@@ -40,15 +48,23 @@ def test_the_sentence_and_the_marks_name_the_best(name):
         for method in METHODS
     ]
     sentence, columns = who_won(entries), scoreboard.all_measures({name: entries})
-    assert columns["Method"][np.argmin(errors)] in sentence.partition(" by squared")[0]
-    assert ("octree) held" in sentence) == (errors[2] < errors[1] < errors[0])
+    spoken = [title.partition(" (")[0].lower() for title in columns["Method"]]
+    opening, *others = sentence.split(". ")
+    assert spoken[np.argmin(errors)] in opening
+    assert len(opening.split()) < 25 and re.fullmatch(r"With \d+ colors, [a-z ,-]+", opening)
+    assert ("it holds" in order_sentence(entries)) == (errors[2] < errors[1] < errors[0])
+    assert f"{errors[2]:.2f} for kernel fuzzy, {errors[1]:.2f} for fuzzy" in order_sentence(entries)
+    assert "★" not in "".join(columns["Time"])
     for measure in MEASURES:
         cells = columns[measure.heading]
         values = [float(cell.split()[0]) for cell in cells]
         best = max(values) if "↑" in measure.heading else min(values)
         assert ["★" in cell for cell in cells] == [value == best for value in values]
-        clause = next(part for part in sentence.split(";") if measure.name in part)
-        assert columns["Method"][values.index(best)] in clause or "all methods" in clause
+        starred = [measure.key in row["best_by"].split() for row in scoreboard.records(entries)]
+        assert starred == [value == best for value in values]
+        if measure is not PSNR:
+            clause = next(part for part in [opening, *others] if measure.name in part)
+            assert [name in clause or "all methods" in clause for name in spoken] == starred
 
 
 @every_sample
@@ -80,7 +96,15 @@ def test_dongs_verdicts_do_not_change_with_the_clock(name):
 
 @pytest.mark.parametrize(
     ("ours", "verdict"),
-    [([0.9], "Tie"), ([1.2], "Tie"), ([0.7, 9], "Yes"), ([1.3], "No"), ([0], Outcome.UNTESTABLE)],
+    [
+        ([0.9], "Tie"),
+        ([1.2], "Tie"),
+        ([0.7, 9], "Yes"),
+        ([1.3], "No"),
+        ([0], Outcome.UNTESTABLE),
+        ([0.7, 1.1, 1.2], "Tie"),
+        ([0.7, 0.8, 9], "Yes"),
+    ],
 )
 def test_speed_has_a_margin(ours, verdict):
     assert is_faster(ours, [1.0, 5.0]) == verdict
@@ -120,7 +144,9 @@ def test_a_flat_image_gets_words(pixels):
     assert {paper_order(entries), *(claim.verdict for claim in claims)} == {Outcome.UNTESTABLE}
     columns = scoreboard.all_measures({"a" * 200 + end: entries for end in ("1.png", "2.png")})
     assert len(set(columns["Image"])) == 2 and max(map(len, columns["Image"])) < 30
-    assert not UNSPEAKABLE.search(f"{columns} {who_won(entries)} {claims}")
+    assert not UNSPEAKABLE.search(
+        f"{columns} {who_won(entries)} {order_sentence(entries)} {claims}"
+    )
 
 
 @pytest.mark.parametrize("pixels", [photo(step=8), noise(1, 1)])
@@ -134,7 +160,7 @@ def test_the_command_writes_a_report_that_stands_alone(pixels, tmp_path, monkeyp
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
     parser.feed(Path("out.html").read_text(encoding="utf-8"))
-    assert "<b>&amp.png" in texts and printed.splitlines()[-1] in texts
+    assert "<b>&amp.png" in texts and set(printed.splitlines()[-2:]) <= set(texts)
     names = [tag for tag, _ in tags]
     assert not {"b", "script", "link", "a"} & set(names)
     assert [names.count(tag) for tag in ("img", "svg", "table")] == [1 + len(METHODS), 3, 6]

@@ -1,28 +1,27 @@
 """The sections of the Comparison page."""
 
 from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 
 import streamlit as st
 
 from lib.comparing import dong_table, ma_table, published, scoreboard
 from lib.comparing.glossary import explain
-from lib.comparing.report import Study, report_html
-from lib.comparing.scoreboard import Comparison
-from lib.comparing.verdicts import who_won
+from lib.comparing.report import report_html
+from lib.comparing.scoreboard import Scoreboard
+from lib.comparing.verdicts import order_sentence, who_won
 from lib.model.byte_counts import size_text
-from lib.quantization.methods import METHODS
 from lib.reading.samples import SAMPLE_TITLES
 from lib.reading.series import distinct_names
 from lib.ui import links, settings
-from lib.ui.charts.frame import figure, series, show_chart
+from lib.ui.charts.frame import Figure, figure, series, show_chart
 from lib.ui.charts.statistics import error_against_count
-from lib.ui.server import TURNSTILE
-from lib.ui.source import Run, SessionImage
+from lib.ui.source import SessionImage
 from lib.ui.text import literal
 from lib.ui.widgets.download import File, offer
 from lib.ui.widgets.gallery import show_gallery
 from lib.ui.widgets.picker import choose_more_images
-from lib.ui.widgets.setting import Choice, Several
+from lib.ui.widgets.setting import Choice, Several, Switch
 from lib.ui.widgets.table import show_table
 from lib.writing.tables import csv_bytes
 
@@ -35,11 +34,9 @@ _RULE = Choice(
     help="In Ma's Table 1, Ma's rule sets the count, and the other methods are given the same.",
 )
 _MORE_SAMPLES = Several("more", "More samples", [], SAMPLE_TITLES)
-_FEW_PIXELS = 300_000
-_MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"
+_DONG = Switch("dong", "Run the three segmentation methods", False)
 
 SessionImages = dict[str, SessionImage]  # By the names that the user chose them by.
-Runs = dict[str, Run[list[ma_table.MaEntry]]]
 
 
 def choose_settings(first: SessionImage) -> tuple[SessionImages, int | str]:
@@ -69,45 +66,39 @@ def _choose_colors() -> int | str:
     return colors
 
 
-def choose_methods(sources: SessionImages) -> tuple[str, ...]:
-    """The other methods cost more than Ma's three, and a whole class opens this page at once."""
-    is_quick = all(source.is_sample or source.pixels <= _FEW_PIXELS for source in sources.values())
-    if is_quick or st.toggle(
-        "Add median cut, k-means and perceptual", key="all_methods", persist_state="session"
-    ):
-        return tuple(METHODS)
-    return ma_table.PAPER_METHODS
-
-
-def plan_runs(sources: SessionImages, colors: int | str, methods: tuple[str, ...]) -> Runs:
-    return {
-        name: source.analyze(ma_table.compare, colors, methods) for name, source in sources.items()
+def run_quantization(sources: SessionImages, colors: int | str) -> Scoreboard:
+    studies = {
+        name: source.analyze(scoreboard.study, colors).wait("Running the methods")
+        for name, source in sources.items()
     }
+    first = next(iter(sources.values()))
+    return Scoreboard(colors, studies, first.run(ma_table.error_curves).wait("Tracing the curves"))
 
 
-def run_comparison(runs: Runs) -> Comparison:
-    return {name: run.wait("Running the methods") for name, run in runs.items()}
+def show_studies(board: Scoreboard) -> None:
+    """Who won on each image, above the pictures that show it."""
+    for number, (name, study) in enumerate(board.studies.items(), 1):
+        if len(board.studies) > 1:
+            st.subheader(literal(name), anchor=False)
+        st.markdown(who_won(study.entries), help=explain(*scoreboard.MEASURE_TERMS))
+        show_gallery(f"view{number}", study)
 
 
-def show_verdicts(comparison: Comparison) -> None:
-    for name, entries in comparison.items():
-        st.markdown(f"{literal(name)}: {who_won(entries)}", help=explain(*_MEASURE_TERMS))
+def show_all_measures(board: Scoreboard) -> None:
+    st.subheader(scoreboard.MEASURES_TITLE, anchor=False, help=explain(*scoreboard.MEASURE_TERMS))
+    show_table(scoreboard.MEASURES_TITLE, scoreboard.all_measures(board.comparison))
+    st.caption(scoreboard.MEASURES_NOTE)
 
 
-def show_side_by_side(runs: Runs) -> None:
-    for index, (name, run) in enumerate(runs.items()):
-        if len(runs) > 1:
-            st.markdown(literal(name))
-        show_gallery(f"gallery_{index}_{len(run.value())}", run)
-
-
-def show_table_one(comparison: Comparison) -> None:
-    terms = explain("Ma's paper", "Eq. 17")
-    st.subheader("Ma's Table 1: squared RGB error", anchor=False, help=terms)
+def show_table_one(board: Scoreboard) -> None:
+    st.subheader(scoreboard.TABLE_ONE_TITLE, anchor=False, help=explain("Ma's paper", "Eq. 17"))
+    for name, entries in board.comparison.items():
+        image = f"**{literal(name)}.** " if len(board.studies) > 1 else ""
+        st.markdown(image + order_sentence(entries))
     ours, theirs = st.columns([3, 2], gap="medium")
     with ours:
         st.markdown("**Measured now**")
-        show_table("Table 1, measured now", scoreboard.table_one(comparison))
+        show_table("Table 1, measured now", scoreboard.table_one(board.comparison))
         st.caption(scoreboard.TABLE_ONE_NOTE)
     with theirs:
         st.markdown("**As published by Ma**")
@@ -115,69 +106,36 @@ def show_table_one(comparison: Comparison) -> None:
         st.caption(published.MA_NOTE)
 
 
-def show_all_measures(comparison: Comparison) -> None:
-    st.subheader("Every method, by every measure", anchor=False, help=explain(*_MEASURE_TERMS))
-    show_table("Every method, by every measure", scoreboard.all_measures(comparison))
-    st.caption(scoreboard.MEASURES_NOTE)
-
-
-def show_downloads(sources: SessionImages, colors: int | str, comparison: Comparison) -> None:
-    rows = [
-        {"image": name} | entry.row() for name, entries in comparison.items() for entry in entries
-    ]
-    with st.container(horizontal=True):
-        offer(
-            "Download report",
-            File("comparison.html", lambda: _report(sources, colors)),
-            help="One file with every method's pictures, tables, charts and settings.",
-            type="primary",
-        )
-        table = csv_bytes(rows)
-        offer("Download CSV", File("comparison.csv", lambda: table, lambda: size_text(len(table))))
-
-
-def _report(sources: SessionImages, colors: int | str) -> bytes:
-    studies = {}
-    for name, source in sources.items():
-        entries = source.analyze(ma_table.compare, colors, tuple(METHODS))
-        tables = source.analyze(dong_table.paper_tables)
-        with TURNSTILE.turn(source.cost):
-            studies[name] = Study.of(source.analysis(), entries.value(), tables.value())
-    first = next(iter(sources.values()))
-    curves = {method: first.run(ma_table.error_curve, method).value() for method in METHODS}
-    return report_html(studies, colors, curves, first.run(dong_table.time_against_size).value())
-
-
-def show_error_curves(source: SessionImage) -> None:
-    st.subheader("Error against the number of colors", anchor=False)
-    # Forty-two more fits take as long as the rest of the page. A sample's are shared by everyone.
-    if not (
-        source.is_sample
-        or st.toggle("Trace the curves for this image", key="curves", persist_state="session")
-    ):
-        return
+def show_error_curves(board: Scoreboard) -> None:
+    st.subheader(scoreboard.CURVE_TITLE, anchor=False)
     measure = MEASURE.show(st.radio, horizontal=True, label_visibility="collapsed")
-    curves = {}
-    for name, method in METHODS.items():
-        errors = source.run(ma_table.error_curve, name).wait("Tracing the curves")
-        curves[method.title] = [getattr(point, measure) for point in errors]
-    show_chart(
-        error_against_count(ma_table.CURVE_COUNTS, curves, MEASURE.options[measure]),
-        scoreboard.CURVE_NOTE,
+    chart = error_against_count(
+        ma_table.CURVE_COUNTS, board.lines(measure), MEASURE.options[measure]
     )
+    show_chart(_fixed(chart), scoreboard.CURVE_NOTE)
 
 
-def show_dong(sources: SessionImages) -> None:
-    """It runs only when asked for, since it takes longer than all the rest."""
-    terms = explain("Dong's paper", "Pyramid", "Agreement χ")
+def offer_segmentation(board: Scoreboard, sources: SessionImages) -> Scoreboard:
+    """Dong's side joins the board only when asked for, since it takes longer than all the rest."""
+    terms = explain(*scoreboard.DONG_TERMS)
     st.subheader("Dong's Tables 1 and 2: segmentation", anchor=False, help=terms)
     if (text := links.take("dong")) is not None:
-        st.session_state["dong"] = text == "on"
-    if not st.toggle("Run the three segmentation methods", key="dong", persist_state="session"):
-        return
+        st.session_state[_DONG.key] = text == "on"
+    if not _DONG.draw(st.toggle):
+        return board
     links.record("dong", "on")
-    for name, source in sources.items():
-        tables = source.analyze(dong_table.paper_tables).wait("Timing the methods")
+    tables = {
+        name: source.analyze(dong_table.paper_tables).wait("Timing the methods")
+        for name, source in sources.items()
+    }
+    times = next(iter(sources.values())).run(dong_table.time_against_size).wait("Timing each size")
+    return replace(board, segmentations=tables, times=times)
+
+
+def show_segmentation(board: Scoreboard) -> None:
+    if not board.segmentations:
+        return
+    for name, tables in board.segmentations.items():
         for clusters, entries in tables.items():
             title = scoreboard.dong_title(clusters)
             st.markdown(f"**{title}**, on {literal(name)}. {scoreboard.dong_sentence(entries)}")
@@ -187,12 +145,42 @@ def show_dong(sources: SessionImages) -> None:
     show_table("Published by Dong et al.", published.DONG_TABLE)
     st.caption(published.DONG_NOTE)
 
-    st.subheader("Time against image size", anchor=False)
-    times = next(iter(sources.values())).run(dong_table.time_against_size).wait("Timing each size")
+    st.subheader(scoreboard.SIZE_TITLE, anchor=False)
     sizes = list(dong_table.MEGAPIXELS)
-    traces = [series(index, name, sizes, times[name]) for index, name in enumerate(times)]
+    traces = [series(i, name, sizes, times) for i, (name, times) in enumerate(board.times.items())]
     x = {"title": "Megapixels", "type": "log", "tickvals": sizes}
-    show_chart(
-        figure(traces, x, {"title": "Time (ms)", "type": "log"}, showlegend=True),
-        scoreboard.SIZE_NOTE,
-    )
+    chart = figure(traces, x, {"title": "Time (ms)", "type": "log"}, showlegend=True)
+    show_chart(_fixed(chart), scoreboard.SIZE_NOTE)
+
+
+def show_downloads(board: Scoreboard) -> None:
+    rows = [
+        {"image": name} | row
+        for name, entries in board.comparison.items()
+        for row in scoreboard.records(entries)
+    ]
+    with st.container(horizontal=True):
+        offer(
+            "Download report",
+            _file("comparison.html", report_html(board, _today())),
+            help="All that this page shows, as one file to print or hand in.",
+            type="primary",
+        )
+        offer("Download CSV", _file("comparison.csv", csv_bytes(rows)))
+
+
+def _file(name: str, content: bytes) -> File:
+    return File(name, lambda: content, lambda: size_text(len(content)))
+
+
+def _today() -> date:
+    """Where the student is, which may be far from the server."""
+    return (datetime.now(UTC) - timedelta(minutes=st.context.timezone_offset or 0)).date()
+
+
+def _fixed(chart: Figure) -> Figure:
+    """A link could keep no zoom or hidden line. Pointing at a place lists every line's value."""
+    layout = chart["layout"]
+    changes = {axis: layout[axis] | {"fixedrange": True} for axis in ("xaxis", "yaxis")}
+    changes["legend"] = layout["legend"] | {"itemclick": False, "itemdoubleclick": False}
+    return chart | {"layout": layout | changes | {"hovermode": "x unified"}}

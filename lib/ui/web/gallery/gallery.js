@@ -1,9 +1,10 @@
 // An original and its results. All stages share one view, so they zoom and move together.
 import { component } from "../shared/component.js";
 import { PanZoom } from "../shared/panzoom.js";
+import { parse, spell } from "./view.js";
 
 const WHITE_DISTANCE = 96; // The RGB distance at which a difference is drawn white.
-const PAIR = [0, 3]; // The original and Ma's method.
+const REST_MS = 150; // The server hears of a view once it has been still for so long.
 const KEY_STEP = 40;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -38,6 +39,8 @@ class Gallery {
   /** @type {Promise<string[]> | null} */
   differences = null;
   showsDifferences = false;
+  /** @type {import("../shared/component.js").Send} */
+  send = () => {};
 
   constructor(root) {
     const find = (selector) => root.querySelector(selector);
@@ -49,17 +52,13 @@ class Gallery {
     this.slider = this.addStage(find(".pair .stage"));
     find(".all").onclick = () => this.showPair(false);
     find(".two").onclick = () => this.showPair(true);
-    find(".differences").onclick = () => {
-      find(".differences").ariaPressed = this.showsDifferences = !this.showsDifferences;
-      this.fill();
-    };
+    find(".differences").onclick = () => this.showDifferences(!this.showsDifferences);
     find(".in").onclick = () => this.leader.zoomBy(2);
     find(".out").onclick = () => this.leader.zoomBy(0.5);
     find(".fit").onclick = () => this.leader.zoomTo(1);
     for (const select of this.selects) select.onchange = () => this.fill();
-    const divider = find("input");
-    divider.oninput = () => this.pair.style.setProperty("--divider", `${divider.value}%`);
-    divider.oninput();
+    this.divider = find("input");
+    this.divider.oninput = () => this.place();
   }
 
   get leader() {
@@ -88,6 +87,7 @@ class Gallery {
     if (data.pictures[0].url !== this.data?.pictures[0].url) {
       Object.assign(this.view, PanZoom.wholeView(data.width, data.height));
     }
+    const isLinked = data.serial !== this.data?.serial;
     this.data = data;
     this.differences = null;
     for (const part of [this.grid, this.pair])
@@ -101,18 +101,53 @@ class Gallery {
       const figure = this.grid.children[index];
       figure.querySelector("img").alt = figure.firstChild.textContent = title;
     });
-    this.selects.forEach((select, side) => {
-      const chosen = select.length ? select.selectedIndex : PAIR[side];
+    for (const select of this.selects) {
+      const chosen = select.selectedIndex;
       select.replaceChildren(...data.pictures.map(({ title }) => new Option(title)));
       select.selectedIndex = chosen;
+    }
+    if (isLinked) this.restore(data.view);
+    else this.fill();
+  }
+
+  get spelled() {
+    const { zoom, x, y, width, height } = this.view;
+    const [left, right] = this.selects.map((select) => select.selectedIndex);
+    const shown = { slider: !this.pair.hidden, differences: this.showsDifferences, left, right };
+    return spell({ ...shown, divider: this.divider.value, zoom, x: x / width, y: y / height });
+  }
+
+  restore(text) {
+    const { slider, differences, left, right, divider, zoom, x, y } = parse(text);
+    const { view, selects } = this;
+    [left, right].forEach((index, side) => {
+      selects[side].selectedIndex = Math.min(index, selects[side].length - 1);
     });
+    this.divider.value = divider;
+    Object.assign(view, { zoom: Math.max(zoom, 1), x: x * view.width, y: y * view.height });
+    this.showPair(Boolean(slider));
+    this.showDifferences(Boolean(differences));
+    this.told = this.spelled;
+  }
+
+  tell() {
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => {
+      if (this.spelled === this.told || !this.grid.isConnected) return;
+      this.told = this.spelled;
+      this.send("moved", { view: this.told, at: Date.now() }); // A view may be returned to.
+    }, REST_MS);
+  }
+
+  showDifferences(isShown) {
+    this.find(".differences").ariaPressed = this.showsDifferences = isShown;
     this.fill();
   }
 
   showPair(isShown) {
     this.find(".two").ariaPressed = this.grid.hidden = isShown;
     this.find(".all").ariaPressed = this.pair.hidden = !isShown;
-    this.leader.zoomTo(this.view.zoom);
+    if (this.leader.stage.clientWidth) this.leader.zoomTo(this.view.zoom);
   }
 
   async fill() {
@@ -144,15 +179,20 @@ class Gallery {
 
   place() {
     const { width, height, zoom } = this.view;
+    this.pair.style.setProperty("--divider", `${this.divider.value}%`);
     for (const part of [this.grid, this.pair]) part.classList.toggle("zoomed", zoom > 1);
     for (const stage of this.stages.filter(({ stage }) => stage.clientWidth)) {
       for (const image of stage.stage.querySelectorAll("img"))
         stage.place(image, [0, 0, width, height]);
     }
+    this.tell();
   }
 }
 
 export default component((root) => {
   const gallery = new Gallery(root);
-  return (data) => gallery.update(data);
+  return (data, { setStateValue }) => {
+    gallery.send = setStateValue;
+    gallery.update(data);
+  };
 });
