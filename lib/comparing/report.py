@@ -1,24 +1,21 @@
 """The comparison as one HTML file, with no script and nothing to fetch."""
 
 import base64
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
-from html import escape
+from html import escape, unescape
 
 from lib import __version__
 from lib.comparing import dong_table, ma_table, published, scoreboard
 from lib.comparing.glossary import GLOSSARY
 from lib.comparing.scoreboard import Scoreboard
 from lib.comparing.svg_chart import line_chart
-from lib.comparing.verdicts import order_sentence, who_won
+from lib.comparing.verdicts import order_sentence, short_title, who_won
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
 
 _TITLE = "Color quantization methods, compared"
-_TERMS = (
-    *("Quantization", "Palette", "RGB", "Cluster", "Center", "Ma's paper", "Munsell space"),
-    *("Octree", "k-means", "Fuzzy c-means", "Kernel", *scoreboard.MEASURE_TERMS),
-)
 _STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 56rem; margin: 0 auto; padding: 1rem; }
 h2, h3, p { overflow-wrap: anywhere; }
@@ -31,11 +28,11 @@ figcaption, table, .note { font-size: 0.9em; }
 img { display: block; width: 100%; max-height: 14em; object-fit: contain; background: #eee; }
 .table { overflow-x: auto; margin: 0.6em 0; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.2em 0.5em; text-align: left; vertical-align: top; }
+th, td { padding: 0.2em 0.4em; text-align: left; vertical-align: top; }
 td { white-space: pre; border-top: 1px solid #ccc; }
 svg { display: block; max-width: 44em; }
 text { font-size: 14px; }
-dl div { margin: 0.35em 0; }
+dl div { padding-bottom: 0.4em; }
 dt, dd { display: inline; margin: 0; }
 dt { font-weight: bold; }
 @page { margin: 15mm; @bottom-center { content: counter(page); font: 9pt system-ui, sans-serif; } }
@@ -43,6 +40,7 @@ dt { font-weight: bold; }
   body { font-size: 10pt; max-width: none; padding: 0; }
   .table { overflow: visible; }
   td { white-space: pre-line; }
+  dl { columns: 2; font-size: 0.9em; }
   h2, h3 { break-after: avoid; }
   section, figure, tr, svg, dl div { break-inside: avoid; }
 }
@@ -53,12 +51,13 @@ def report_html(board: Scoreboard, day: date) -> bytes:
     """Each section is a heading with what it heads, which a printer keeps on one page."""
     name = '<label>Name: <input aria-label="Name"></label>'
     byline = f'<p class="byline">{name}<span>Date: {day:%B} {day.day}, {day.year}</span></p>'
-    sections = [*_quantization(board), *_segmentation(board), _terms(board), _settings(board)]
+    results = "".join([*_quantization(board), *_segmentation(board), _settings(board)])
+    body = _tag("h1", _TITLE) + byline + results
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{_TITLE}</title><style>{_STYLE}</style></head>"
-        f"<body>{_tag('h1', _TITLE)}{byline}{''.join(sections)}</body></html>\n"
+        f"<body>{body}{_terms(body)}</body></html>\n"
     ).encode(errors="replace")
 
 
@@ -110,10 +109,17 @@ def _segmentation(board: Scoreboard) -> list[str]:
     ]
 
 
-def _terms(board: Scoreboard) -> str:
-    terms = [*_TERMS, *(scoreboard.DONG_TERMS if board.segmentations else ())]
-    meanings = {method.title: method.summary for method in METHODS.values()}
-    meanings |= {term: GLOSSARY[term] for term in terms}
+def _terms(body: str) -> str:
+    """The methods, and each of the glossary's terms that the report or another meaning uses."""
+    meanings = {short_title(name): method.summary for name, method in METHODS.items()}
+    unread = [unescape(re.sub("<[^>]*>", " ", body)), *meanings.values()]
+    while unread:
+        text = unread.pop()
+        for term, meaning in GLOSSARY.items():
+            is_used = re.search(rf"(?i)(?<![\w-]){re.escape(term)}(s|es)?(?![\w-])", text)
+            if is_used and meanings.get(term) != meaning:
+                meanings[term] = meaning
+                unread.append(meaning)
     entries = "".join(
         f"<div>{_tag('dt', f'{term}.')} {_tag('dd', meanings[term])}</div>"
         for term in sorted(meanings, key=str.lower)

@@ -30,10 +30,8 @@ from lib.writing.png import quick_png
 Columns = dict[str, list[str]]
 Comparison = Mapping[str, Sequence[ma_table.MaEntry]]  # By the image's name.
 
-BEST = " ★"
+BEST = "\xa0★"  # A no-break space keeps a mark or a unit on its number's line.
 COUNT_TITLES = {"paper": "Ma's rule", "auto": "Automatic"}
-MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"  # Of the glossary.
-DONG_TERMS = "Segmentation", "Dong's paper", "Pyramid", "Agreement χ"
 MEASURES_TITLE = "Every method, by every measure"
 TABLE_ONE_TITLE = "Ma's Table 1: squared error"
 CURVE_TITLE = "Error against the number of colors"
@@ -142,7 +140,7 @@ def table_one(comparison: Comparison) -> Columns:
         rows.append(
             {"Image": name, "Colors": str(max(len(entry.palette) for entry in three))}
             | dict(zip(titles, _marked(SQUARED, three), strict=True))
-            | {"Ma's order holds?": str(paper_order(entries))}
+            | {"Order holds?": str(paper_order(entries))}
         )
     return {title: [row[title] for row in rows] for title in rows[0]}
 
@@ -174,7 +172,7 @@ def dong_columns(entries: Sequence[dong_table.DongEntry]) -> Columns:
             against = ["The baseline" if baseline else "k-means has not run"] * 2
         else:
             against = [_speed(entry, baseline), _agreement(entry)]
-        slowest = f" (up to {_milliseconds(max(entry.times))})" if entry.times[1:] else ""
+        slowest = f"\nSlowest run: {_milliseconds(max(entry.times))}" if entry.times[1:] else ""
         columns[SEGMENTERS[entry.method].title] = [
             _centers(entry) or "The image's own colors",
             _iterations(entry),
@@ -225,7 +223,7 @@ def _short_names(comparison: Comparison) -> list[str]:
 
 
 def _milliseconds(seconds: float) -> str:
-    return f"{seconds * 1000:,.1f} ms"
+    return f"{seconds * 1000:,.1f}\xa0ms"
 
 
 def _speed(entry: dong_table.DongEntry, baseline: dong_table.DongEntry) -> str:

@@ -33,7 +33,8 @@ class Measure:
 
     @property
     def heading(self) -> str:
-        return f"{self.name[0].upper()}{self.name[1:]} {'↑' if self.higher_is_better else '↓'}"
+        arrow = "↑" if self.higher_is_better else "↓"
+        return f"{self.name[0].upper()}{self.name[1:]}\xa0{arrow}"
 
     def text(self, entry: MaEntry) -> str:
         if math.isnan(value := self.value(entry)):
@@ -51,7 +52,7 @@ class Measure:
 
 
 SQUARED = Measure("squared_error", "squared error", lambda entry: entry.errors.squared, 2)
-PSNR = Measure("psnr", "PSNR", lambda e: e.errors.psnr, 2, higher_is_better=True, unit=" dB")
+PSNR = Measure("psnr", "PSNR", lambda e: e.errors.psnr, 2, higher_is_better=True, unit="\xa0dB")
 NBS = Measure("nbs", "NBS error", lambda entry: entry.errors.nbs, 3)
 CIEDE2000 = Measure("ciede2000", "CIEDE2000", lambda entry: entry.ciede2000, 3)
 SSIM = Measure("ssim", "SSIM", lambda entry: entry.ssim, 4, higher_is_better=True)
@@ -130,9 +131,13 @@ def color_count(count: int) -> str:
     return f"{count} color{'s' * (count != 1)}"
 
 
+def short_title(method: str) -> str:
+    """Without its author, as it is spoken."""
+    return METHODS[method].title.partition(" (")[0]
+
+
 def _name(entry: MaEntry) -> str:
-    """As it is spoken within a sentence."""
-    return METHODS[entry.method].title.partition(" (")[0].lower()
+    return short_title(entry.method).lower()
 
 
 def _names(winners: Sequence[MaEntry], entries: Sequence[MaEntry]) -> str:

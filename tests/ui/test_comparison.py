@@ -168,6 +168,7 @@ def test_the_printed_report_hides_no_column_and_strands_no_heading(browser, repo
     def packed(text):
         return re.sub(r"[\s\ufffe\x02-]", "", text)  # pdfium marks a hyphen at a line's end.
 
+    meanings = [GLOSSARY[term] for term in ("SSIM", "NBS", "Agreement χ", "Munsell space")]
     with browser.new_page() as tab:
         for report in reports:
             tab.set_content(report)
@@ -179,7 +180,7 @@ def test_the_printed_report_hides_no_column_and_strands_no_heading(browser, repo
             for words in "methods, compared", "A student", "March 9, 2031":
                 assert packed(words) in sheets[0]
             printed = "".join(sheets)
-            for text in [*tab.locator("tr").all_text_contents(), GLOSSARY["SSIM"]]:
+            for text in [*tab.locator("tr").all_text_contents(), *meanings]:
                 assert packed(text) in printed
             headings = tuple(map(packed, tab.locator("h2, h3, thead").all_text_contents()))
             assert not [sheet[-60:] for sheet in sheets if sheet.endswith(headings)]

@@ -17,7 +17,7 @@ from lib.ui import links, settings
 from lib.ui.charts.frame import Figure, figure, series, show_chart
 from lib.ui.charts.statistics import error_against_count
 from lib.ui.source import SessionImage
-from lib.ui.text import literal
+from lib.ui.text import escaped
 from lib.ui.widgets.download import File, offer
 from lib.ui.widgets.gallery import show_gallery
 from lib.ui.widgets.picker import choose_more_images
@@ -34,6 +34,7 @@ _RULE = Choice(
     help="In Ma's Table 1, Ma's rule sets the count, and the other methods are given the same.",
 )
 _MORE_SAMPLES = Several("more", "More samples", [], SAMPLE_TITLES)
+_MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"
 _DONG = Switch("dong", "Run the three segmentation methods", False)
 
 SessionImages = dict[str, SessionImage]  # By the names that the user chose them by.
@@ -79,13 +80,13 @@ def show_studies(board: Scoreboard) -> None:
     """Who won on each image, above the pictures that show it."""
     for number, (name, study) in enumerate(board.studies.items(), 1):
         if len(board.studies) > 1:
-            st.subheader(literal(name), anchor=False)
-        st.markdown(who_won(study.entries), help=explain(*scoreboard.MEASURE_TERMS))
+            st.subheader(escaped(name), anchor=False)
+        st.markdown(who_won(study.entries), help=explain(*_MEASURE_TERMS))
         show_gallery(f"view{number}", study)
 
 
 def show_all_measures(board: Scoreboard) -> None:
-    st.subheader(scoreboard.MEASURES_TITLE, anchor=False, help=explain(*scoreboard.MEASURE_TERMS))
+    st.subheader(scoreboard.MEASURES_TITLE, anchor=False, help=explain(*_MEASURE_TERMS))
     show_table(scoreboard.MEASURES_TITLE, scoreboard.all_measures(board.comparison))
     st.caption(scoreboard.MEASURES_NOTE)
 
@@ -93,7 +94,7 @@ def show_all_measures(board: Scoreboard) -> None:
 def show_table_one(board: Scoreboard) -> None:
     st.subheader(scoreboard.TABLE_ONE_TITLE, anchor=False, help=explain("Ma's paper", "Eq. 17"))
     for name, entries in board.comparison.items():
-        image = f"**{literal(name)}.** " if len(board.studies) > 1 else ""
+        image = f"On {escaped(name)}: " if len(board.studies) > 1 else ""
         st.markdown(image + order_sentence(entries))
     ours, theirs = st.columns([3, 2], gap="medium")
     with ours:
@@ -117,7 +118,7 @@ def show_error_curves(board: Scoreboard) -> None:
 
 def offer_segmentation(board: Scoreboard, sources: SessionImages) -> Scoreboard:
     """Dong's side joins the board only when asked for, since it takes longer than all the rest."""
-    terms = explain(*scoreboard.DONG_TERMS)
+    terms = explain("Dong's paper", "Pyramid", "Agreement χ")
     st.subheader("Dong's Tables 1 and 2: segmentation", anchor=False, help=terms)
     if (text := links.take("dong")) is not None:
         st.session_state[_DONG.key] = text == "on"
@@ -138,7 +139,7 @@ def show_segmentation(board: Scoreboard) -> None:
     for name, tables in board.segmentations.items():
         for clusters, entries in tables.items():
             title = scoreboard.dong_title(clusters)
-            st.markdown(f"**{title}**, on {literal(name)}. {scoreboard.dong_sentence(entries)}")
+            st.markdown(f"**{title}**, on {escaped(name)}. {scoreboard.dong_sentence(entries)}")
             show_table(title, scoreboard.dong_columns(entries), height=600)
     st.caption(scoreboard.DONG_NOTE)
     st.markdown("**As published by Dong et al.**")
@@ -182,5 +183,6 @@ def _fixed(chart: Figure) -> Figure:
     """A link could keep no zoom or hidden line. Pointing at a place lists every line's value."""
     layout = chart["layout"]
     changes = {axis: layout[axis] | {"fixedrange": True} for axis in ("xaxis", "yaxis")}
+    changes["yaxis"]["dtick"] = "D2"  # Labels at 1, 2 and 5, since more run into each other.
     changes["legend"] = layout["legend"] | {"itemclick": False, "itemdoubleclick": False}
     return chart | {"layout": layout | changes | {"hovermode": "x unified"}}
