@@ -2,20 +2,13 @@
 from .api import (
     apply_palette as apply_palette,
     despeckle as despeckle,
-    find_objects as find_objects,
     fit_palette as fit_palette,
-    learn_classes as learn_classes,
-    learn_project as learn_project,
-    measure as measure,
-    measure_objects as measure_objects,
     palette_of as palette_of,
     quantize as quantize,
-    quantize_animation as quantize_animation,
     refit as refit,
-    save_objects as save_objects,
     segment as segment,
-    shrink as shrink,
 )
+from .api.classes import probabilities as probabilities
 from .color.munsell import (
     munsell_to_rgb as munsell_to_rgb,
     nbs_distance as nbs_distance,
@@ -36,8 +29,15 @@ from .printing.checks import check_print as check_print
 from .printing.films import save_films as save_films
 from .printing.matching import match_inks as match_inks
 from .printing.plates import save_plates as save_plates
-from .probability import probabilities as probabilities
 from .reading.load import load_image as load_image
 from .writing.save import save_image as save_image, save_labels as save_labels
 
 __version__: str
+from .api.classes import learn_classes as learn_classes, learn_project as learn_project
+from .api.files import quantize_animation as quantize_animation, shrink as shrink
+from .api.measuring import (
+    find_objects as find_objects,
+    measure as measure,
+    measure_objects as measure_objects,
+    save_objects as save_objects,
+)

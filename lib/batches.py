@@ -85,7 +85,7 @@ class Measurer:
             analysis,
             self.palette,
             objects=self.objects,
-            overlay_side=max(source.shape) if self.draws else None,
+            draws=self.draws,
             reference=self.references.of(path, analysis.picture) if self.references else None,
             regions=self._rois_of(path),
             percent_of=self.percent_of,
@@ -129,8 +129,7 @@ class BatchTable:
         self._failures.append(_failure(name, why) | (place or {}))
 
     def object_rows(self, name: str, found: Measurement, place: Row | None = None) -> list[Row]:
-        names = [swatch.name for swatch in self.palette.swatches]
-        rows = with_class_names(found.sized_objects(self.pixel_size, self.unit), names)
+        rows = with_class_names(found.sized_objects(self.pixel_size, self.unit), self.palette.names)
         rows = [{"file": name} | row | (place or {}) for row in rows]
         if place and rows and (columns := _channels_last(rows[0])) != list(rows[0]):
             return [{column: row[column] for column in columns} for row in rows]

@@ -21,17 +21,13 @@ from lib.measuring.drift import drift_cells
 from lib.measuring.measurement import Measurement
 from lib.measuring.numbered import numbered_outlines
 from lib.measuring.object_table import objects_by_roi, with_object_counts
-from lib.measuring.objects import (
-    ObjectOptions,
-    Objects,
-)
-from lib.measuring.overlay import overlay
+from lib.measuring.objects import ObjectOptions, Objects
+from lib.measuring.overlay import class_colors, overlay
 from lib.measuring.rois import Rois, place_rois
 from lib.measuring.tallies import tally
 from lib.measuring.uneven import mean_pixels, uneven_areas
 from lib.model.palette import MAX_COLORS, Palette, as_color
-from lib.model.picture import ImageError, Picture
-from lib.model.pixel_size import PixelSize
+from lib.model.picture import ImageError, Picture, whole_window
 from lib.model.record import FitRecord
 from lib.model.result import Result
 from lib.model.settings import Edit, Settings
@@ -124,7 +120,7 @@ def measure_image(
     palette: Palette,
     *,
     objects: ObjectOptions | None = None,
-    overlay_side: int | None = None,
+    draws: bool = False,
     reference: np.ndarray | None = None,
     regions: Rois | None = None,
     percent_of: tuple[int, ...] = (),
@@ -133,8 +129,8 @@ def measure_image(
 ) -> Measurement:
     """The areas of one image, and its `objects` if they are asked for.
 
-    With `overlay_side`, the classes are also drawn, at most that many pixels wide and high. With
-    (H, W) marks as a `reference`, each class is scored against them. Both need a whole picture.
+    If it `draws`, it also gives an overlay. With (H, W) marks as a `reference`, each class is
+    scored against them. Both need a whole picture.
 
     Each of the `regions` gets rows in place of the whole image's. Objects are found in the whole
     image, and belong where their centroid lies. `percent_of` has the classes, from 0, that make a
@@ -144,48 +140,49 @@ def measure_image(
     stated, settings = analysis.source.stated, Settings("segment", palette=palette)
     palette = edited_fit(analysis, settings).palette
     labeler = Labeler(analysis, palette, sampled=palette.spread is not None)
-    shape, size, drawn = analysis.source.shape, stated.pixel_size, None
-    rois, names = place_rois(regions, stated, shape), [swatch.name for swatch in palette.swatches]
+    shape, area_at = analysis.source.shape, uneven_areas(stated)
+    rois = place_rois(regions, stated, shape)
     found = Objects(labeler.strips, objects, palette.background) if objects else None
-    area_at, by_blocks = uneven_areas(stated), not isinstance(analysis.source, Picture)
+    by_blocks, names = not isinstance(analysis.source, Picture), palette.class_names
     with channels.open(shape, by_blocks) if channels else nullcontext() as reader:
         tallies = tally(labeler, list(rois.values()), reader, area_at)
         table, extras = objects_by_roi(found, names, rois, shape, reader) if found else ([], [])
     if not any(own.totals.visible for own in tallies):
         raise ImageError("No region of interest holds a pixel of the image.")
 
-    rows: list[Row] = []
-    ground: list[float] = []
-    seen = labeler.seen
+    result = reduce_image(analysis, settings) if draws or reference is not None else None
+    seen, rows, ground = labeler.seen, list[Row](), list[float]()
     drift = drift_cells(palette, seen.sample, analysis.source)
     for (name, roi), own in zip(rois.items(), tallies, strict=True):
-        place = {ROI: name} if roi else {}
         some = area_rows(palette, own.totals, seen.clipped)
         if found:
             some = with_object_counts(some, found, palette, roi, shape)
-        if reference is not None:
-            confusion = count_confusion(reduce_image(analysis, settings), reference, roi)
-            some = with_agreement(some, confusion)
+        if result and reference is not None:
+            some = with_agreement(some, count_confusion(result, reference, roi))
         if percent_of:
             some = with_shares(some, percent_of)
+        place = {ROI: name} if roi else {}
         for label, row in zip([*range(len(palette)), MAX_COLORS], some, strict=False):
             rows.append(row | drift | place | (own.channels.cells(label) if own.channels else {}))
             ground.append(own.ground[label])
-    if size is None and palette.pixel_size:
-        side = palette.pixel_size * stated.downsample  # A palette's is that of the full image.
-        size = PixelSize(side, side, palette.unit)
-    if overlay_side:
-        drawn = _overlay_png(reduce_image(analysis, settings), overlay_side, found)
-    traced = Outlines.of(found, stated, shape) if found and outlines else None
-    uneven = mean_pixels(area_at, shape, rows, ground, table) if area_at else None
-    return Measurement(rows, table, drawn, seen.notes, stated.scale, size, uneven, extras, traced)
+    return Measurement(
+        rows,
+        table,
+        overlay=_overlay_png(result, found) if result and draws else None,
+        notes=seen.notes,
+        scale=stated.scale,
+        pixel_size=stated.pixel_size or palette.pixel_size_at(stated.downsample),
+        mean_pixels=mean_pixels(area_at, shape, rows, ground, table) if area_at else None,
+        object_extras=extras,
+        outlines=Outlines.of(found, stated, shape) if found and outlines else None,
+    )
 
 
-def _overlay_png(result: Result, side: int, objects: Objects | None) -> bytes:
-    window = result.picture.window(side)
-    image = overlay(result.picture, result, window)
+def _overlay_png(result: Result, objects: Objects | None) -> bytes:
+    window, colors = whole_window(result.shape), class_colors(result.model)
+    image = overlay(result.picture, result, window, colors)
     if objects:
-        image = numbered_outlines(result, objects.map(result.shape), window, under=image)
+        image = numbered_outlines(result, objects.map(result.shape), window, colors, image)
     return quick_png(image)
 
 

@@ -2,14 +2,14 @@
 
 import argparse
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from lib.cli.console import tell
 from lib.model.arguments import Scale
 from lib.model.palette import MAX_COLORS
-from lib.model.picture import ImageError, Picture, as_picture
+from lib.model.picture import Picture, as_picture, naming
 from lib.model.projection import Projection, parse_bands
 from lib.model.settings import COUNT_RULES
 from lib.reading.bands import WHOLE, Selection
@@ -17,6 +17,8 @@ from lib.reading.load import load_image
 from lib.runtime.compiled import preparing_kernels
 from lib.runtime.progress import report
 from lib.writing.atomic import check_replaceable
+
+Value = TypeVar("Value")
 
 
 def add_reading_arguments(
@@ -27,17 +29,22 @@ def add_reading_arguments(
         meaning = "the values of a 16-bit or float image that become black and white"
         add("--scale", nargs=2, type=float, metavar=("LOW", "HIGH"), help=meaning)
     meaning = "the bands or channels to use, from 1 (default: all, or the palette's)"
-    add("--bands", type=_bands_argument, metavar="4,3,2", help=meaning)
+    add("--bands", type=argument_type(parse_bands), metavar="4,3,2", help=meaning)
     meaning = f"the plane of a stack, from 1{', or all' * all_planes} (default: the first)"
     add("--plane", type=_planes_argument if all_planes else int, metavar="N", help=meaning)
     add("--json", action="store_true", help="print the result as JSON")
 
 
-def _bands_argument(text: str) -> tuple[int, ...]:
-    try:
-        return parse_bands(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
+def argument_type(parse: Callable[[str], Value]) -> Callable[[str], Value]:
+    """argparse would replace the message of a ValueError with one of its own."""
+
+    def parsed(text: str) -> Value:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parsed
 
 
 def _planes_argument(text: str) -> int | str:
@@ -68,14 +75,6 @@ def colors_argument(text: str) -> int | str:
     if text not in COUNT_RULES and not text.lstrip("-").isdecimal():
         raise argparse.ArgumentTypeError(f"expected auto, paper or 1 to {MAX_COLORS}, not {text!r}")
     return text if text in COUNT_RULES else count_argument(text)
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except ImageError as error:
-        raise ImageError(f"{path}: {error}") from error
 
 
 def tell_notes(name: str, notes: Iterable[str]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lib.cli.common import add_reading_arguments, check_outputs, naming, selection, tell_notes
+from lib.cli.common import add_reading_arguments, check_outputs, selection, tell_notes
 from lib.cli.console import print_json, print_line, print_table, tell
 from lib.cli.inputs import read_in_series
 from lib.learning.classes import ADJUSTMENT_CHOICES, CONTEXT_CHOICES, Learned, learn
@@ -18,7 +18,7 @@ from lib.learning.mark_codes import listed
 from lib.learning.marks import Marks
 from lib.model.arguments import Scale
 from lib.model.palette import DEFAULT_UNIT
-from lib.model.picture import ImageError, Picture
+from lib.model.picture import ImageError, Picture, naming
 from lib.palettes import save_palette
 from lib.projects.archive import read_project
 from lib.reading.bands import Selection

@@ -11,7 +11,6 @@ from lib.cli.common import (
     add_scheduler_argument,
     check_folder,
     check_outputs,
-    naming,
     selection,
     tell_notes,
 )
@@ -27,6 +26,7 @@ from lib.measuring.objects import ObjectOptions
 from lib.measuring.overlay import class_colors
 from lib.measuring.rois import Rois, as_rois
 from lib.model.palette import DEFAULT_UNIT, Palette
+from lib.model.picture import naming
 from lib.model.pixel_size import PixelSize
 from lib.model.settings import Settings
 from lib.reading.sources import Plane
@@ -127,10 +127,9 @@ def run(options: argparse.Namespace) -> int:
 
 def _whole(text: str | None, palette: Palette) -> tuple[int, ...]:
     """Classes by name, or by number from 1."""
-    names = {swatch.name for swatch in palette.swatches}
     parts = [] if text is None else [part.strip() for part in text.split(",")]
     return class_indices(
-        [f"Class {p}" if p.isdecimal() and p not in names else p for p in parts], palette
+        [f"Class {p}" if p.isdecimal() and p not in palette.names else p for p in parts], palette
     )
 
 

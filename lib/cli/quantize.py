@@ -4,10 +4,11 @@ import argparse
 from pathlib import Path
 
 from lib.cli import animated, editing, outputs, printing, several
-from lib.cli.common import add_reading_arguments, colors_argument, naming, read_picture, selection
+from lib.cli.common import add_reading_arguments, colors_argument, read_picture, selection
 from lib.cli.inputs import expanded
 from lib.model.dithers import DITHERS
 from lib.model.palette import KINDS
+from lib.model.picture import naming
 from lib.model.settings import DEFAULT_METHODS, Settings
 from lib.quantization.methods import METHODS
 from lib.writing.save import IMAGE_FORMATS

@@ -8,12 +8,11 @@ from lib.cli.common import (
     add_reading_arguments,
     add_scheduler_argument,
     count_argument,
-    naming,
     selection,
     tell_notes,
 )
 from lib.mapping.analysis import Analysis
-from lib.model.picture import Picture
+from lib.model.picture import Picture, naming
 from lib.model.settings import DEFAULT_CLUSTERS, DEFAULT_METHODS, Settings
 from lib.reading.sources import open_source
 from lib.runtime.compiled import preparing_kernels

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lib.cli.common import tell_notes
+from lib.cli.common import argument_type, tell_notes
 from lib.cli.console import complain, explain, print_json, print_table, tell
 from lib.cli.inputs import expanded
 from lib.cli.targets import write_target
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE_OR_FOLDER", help="- is standard output")
     add("--quality", type=int, metavar="0..100", help=f"default: {DEFAULT_QUALITY:g}")
     meaning = "the best quality that fits, up to any --quality"
-    add("--max-size", type=_size_argument, metavar="200kB", help=meaning)
+    add("--max-size", type=argument_type(parse_size), metavar="200kB", help=meaning)
     add("--resize", type=int, metavar="PIXELS", help="the longer side; it never enlarges")
     meaning = "write this even if it is larger (default: png, or the original if that is smaller)"
     add("--format", choices=FORMATS, help=meaning)
@@ -46,13 +46,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group("--fps", type=float, metavar="N", help=meaning)
     add("--force", action="store_true", help="replace the inputs; without -o, work in place")
     add("--json", action="store_true", help="print the result as JSON")
-
-
-def _size_argument(text: str) -> int:
-    try:
-        return parse_size(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def run(options: argparse.Namespace) -> int:

@@ -2,7 +2,7 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from tempfile import SpooledTemporaryFile
 
@@ -234,3 +234,17 @@ def _most_marked(marks: np.ndarray) -> Window:
 
     rows = densest(np.count_nonzero(marks, axis=1))
     return rows, densest(np.count_nonzero(marks[rows], axis=0))
+
+
+def by_class(parts: Iterable[tuple[int, Points]], count: int) -> list[Points]:
+    classes: list[list[Points]] = [[] for _ in range(count)]
+    for index, points in parts:
+        classes[index].append(points)
+    return [joined(own) for own in classes]
+
+
+def joined(parts: Sequence[Points]) -> Points:
+    return Points(
+        np.hstack([np.empty((3, 0), np.float32), *(part.coordinates for part in parts)]),
+        np.hstack([np.empty(0), *(part.weights for part in parts)]),
+    )

@@ -62,6 +62,12 @@ def codes_of(stored: Stored, by_color: bool = False) -> np.ndarray:
     return codes
 
 
+def blank_among(marks: set[int]) -> int | None:
+    """The code of what is unmarked in a file that has these."""
+    choices = (CLEAR, BLACK, WHITE) if any(map(is_color, marks)) else (CLEAR, BLACK)
+    return next((code for code in choices if code in marks), None)
+
+
 def in_order(codes: Iterable[int]) -> list[int]:
     """Numbers rising, then colors around the wheel from red."""
 

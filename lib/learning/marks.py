@@ -23,6 +23,7 @@ from lib.learning.mark_codes import (
     NO_DATA,
     SMALL,
     WHITE,
+    blank_among,
     codes_of,
     color_codes,
     in_order,
@@ -61,9 +62,7 @@ class _Survey:
 
     @property
     def blank(self) -> int | None:
-        """The code of what is unmarked."""
-        choices = (CLEAR, BLACK, WHITE) if self.has_colors else (CLEAR, BLACK)
-        return next((code for code in choices if code in self.marks), None)
+        return blank_among(self.marks)
 
 
 class Marks:

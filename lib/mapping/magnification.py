@@ -17,10 +17,8 @@ def check_pixel_size(palette: Palette, stated: Picture) -> None:
 
 def _difference(palette: Palette, own: PixelSize | None, downsample: float) -> str | None:
     """In words for the user. None if it is small, or cannot be known."""
-    taught, level = palette.taught_size, palette.taught_downsample
-    if taught is None and palette.pixel_size:  # The user's, which is that of the full image.
-        side = palette.pixel_size * (level or 1)
-        taught = PixelSize(side, side, palette.unit)
+    level = palette.taught_downsample
+    taught = palette.taught_size or palette.pixel_size_at(level or 1)
     if taught and own and own.converts_to(taught.unit):
         own = own.to(taught.unit)
         ratios = [own.width / taught.width, own.height / taught.height]

@@ -14,11 +14,11 @@ from lib.mapping.adjustment import Adjustment, tones_of
 from lib.mapping.analysis import Analysis
 from lib.mapping.direct import MOST_CENTERS, label_pixels
 from lib.mapping.dither import dither, is_given
-from lib.mapping.scoring import Scorer, whole
+from lib.mapping.scoring import Scorer
 from lib.mapping.specks import remove_specks
 from lib.model.labels import Labeling, relabel
 from lib.model.palette import Palette
-from lib.model.picture import Picture
+from lib.model.picture import Picture, whole_window
 from lib.runtime.progress import report
 
 SAME_INK = 12  # In RGB. Two colors this near are one ink, read twice.
@@ -123,7 +123,7 @@ class Mapper:
             return replace(labeling, seconds=perf_counter() - started)
         if self.palette.has_context:
             report("Mapping pixels")
-            labels = Scorer.of(self.palette, analysis).labels(picture, whole(picture))
+            labels = Scorer.of(self.palette, analysis).labels(picture, whole_window(picture.shape))
             classified, is_traced = None, False
         elif color_labels is None and self.is_direct:
             report("Mapping pixels")

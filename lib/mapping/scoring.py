@@ -85,10 +85,6 @@ class Scorer:
         return np.vstack([np.hstack(tiles[row]) for row in spans(len(tiles), len(columns))])
 
 
-def whole(picture: Picture) -> Window:
-    return slice(0, picture.shape[0]), slice(0, picture.shape[1])
-
-
 def _even_parts(part: slice, most: int) -> list[slice]:
     length = part.stop - part.start
     runs = spans(length, math.ceil(length / math.ceil(length / most)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from lib.measuring.areas import Row
 from lib.measuring.rois import Roi
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, whole_window
 from lib.model.result import Result
 from lib.runtime.threads import spans
 
@@ -24,7 +24,7 @@ def count_confusion(result: Result, marks: np.ndarray, roi: Roi | None = None) -
             f"Its reference is {marks.shape[1]} × {marks.shape[0]}, not {width} × {height}."
         )
     counts = np.zeros((classes + 1) ** 2, np.int64)
-    down, across = roi.window(marks.shape) if roi else (slice(0, height), slice(0, width))
+    down, across = roi.window(marks.shape) if roi else whole_window(marks.shape)
     for rows in spans(down.stop - down.start, max(_PIXELS_PER_RUN // width, 1)):
         window = slice(down.start + rows.start, down.start + rows.stop), across
         found, marked = result.labels[window].astype(np.intp), marks[window].astype(np.intp)

@@ -31,12 +31,12 @@ def area_rows(palette: Palette, totals: Totals, clipped: float = 0.0) -> list[Ro
     """A row for each class, and one for the unclassified if the palette has a distance limit."""
     counts, regions, visible = totals.counts, totals.regions, totals.visible
     classes = [
-        (f"Class {index + 1}", swatch.hex, int(counts[index]), int(regions[index]))
-        for index, swatch in enumerate(palette.swatches)
+        (name, swatch.hex, int(counts[k]), int(regions[k]))
+        for k, (name, swatch) in enumerate(zip(palette.class_names, palette.swatches, strict=True))
     ]
     if palette.max_distance is not None:
         classes.append((UNCLASSIFIED, "", visible - int(counts.sum()), int(regions[OUTSIDE])))
-    rows = [
+    return [
         {
             "class": name,
             "hex": code,
@@ -48,24 +48,23 @@ def area_rows(palette: Palette, totals: Totals, clipped: float = 0.0) -> list[Ro
         }
         for name, code, pixels, count in classes
     ]
-    return with_names(rows, palette)
 
 
 def with_names(rows: list[Row], palette: Palette) -> list[Row]:
     """The rows of one image, with the classes that have names called by them."""
-    names = [swatch.name for swatch in palette.swatches] + [""] * (palette.max_distance is not None)
+    names = palette.names + [""] * (palette.max_distance is not None)
     return [row | {"class": name} if name else row for row, name in zip(rows, cycle(names))]
 
 
 def class_indices(classes: Iterable[str | int], palette: Palette) -> tuple[int, ...]:
     """From their names in the table, or their entries from 0."""
     places: dict[str | int, int] = {f"Class {k + 1}": k for k in range(len(palette))}
-    places |= {swatch.name: k for k, swatch in enumerate(palette.swatches) if swatch.name}
+    places |= {name: k for k, name in enumerate(palette.names) if name}
     places |= {k: k for k in range(len(palette))}
     asked = [classes] if isinstance(classes, str) else list(classes)
     if unknown := [each for each in asked if each not in places]:
-        names = (swatch.name or f"Class {k + 1}" for k, swatch in enumerate(palette.swatches))
-        raise ValueError(f"There is no class {unknown[0]!r}. The classes are {', '.join(names)}.")
+        names = ", ".join(palette.class_names)
+        raise ValueError(f"There is no class {unknown[0]!r}. The classes are {names}.")
     return tuple(sorted({places[each] for each in asked}))
 
 

@@ -4,7 +4,6 @@ import numpy as np
 from PIL import Image
 
 from lib.measuring.objects import ObjectMap
-from lib.measuring.overlay import original, overlay_colors
 from lib.model.picture import Window
 from lib.model.result import Result
 from lib.runtime.threads import SLOW_IMPORTS
@@ -18,10 +17,10 @@ def numbered_outlines(
     result: Result,
     objects: ObjectMap,
     window: Window,
-    colors: np.ndarray | None = None,
-    under: Image.Image | None = None,
+    colors: np.ndarray,
+    under: Image.Image,
 ) -> Image.Image:
-    """In the overlay colors of their classes, or in `colors`, on the picture or on `under`."""
+    """In their classes' `colors`, on a drawing of the window that lies `under` them."""
     with SLOW_IMPORTS:
         from PIL import ImageDraw, ImageFont  # noqa: PLC0415
         from scipy import ndimage  # noqa: PLC0415
@@ -30,8 +29,7 @@ def numbered_outlines(
     width = 1 + max(serials.shape) // _PIXELS_PER_LINE_WIDTH
     lowest = ndimage.minimum_filter(serials, 2 * width + 1)
     is_edge = (serials > 0) & (lowest != ndimage.maximum_filter(serials, 2 * width + 1))
-    colors = overlay_colors(result) if colors is None else colors
-    pixels = np.array(under or original(result.picture, window))
+    pixels = np.array(under)
     pixels[is_edge, :3] = colors[labels[is_edge]]
 
     image = Image.fromarray(pixels)

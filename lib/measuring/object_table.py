@@ -17,23 +17,23 @@ MAX_OBJECTS = 500_000  # In one image's table. A row takes nearly a kilobyte.
 LENGTHS = "perimeter", "major_axis", "minor_axis"
 
 
-def object_rows(objects: Objects, names: list[str], chosen: list[int] | None = None) -> list[Row]:
-    """A row for each object, or for each index that is `chosen`."""
-    kept = np.arange(len(objects.classes)) if chosen is None else np.array(chosen, np.intp)
+def object_rows(objects: Objects, names: list[str], chosen: list[int]) -> list[Row]:
+    """A row for each object whose index is `chosen`. `names` are the classes'."""
+    kept = np.array(chosen, np.intp)
     if len(kept) > MAX_OBJECTS:
         raise ImageError(
             f"This image has over {MAX_OBJECTS:,} objects, which are most likely noise. "
             "Raise the least size of an object, or remove specks."
         )
     columns: dict[str, np.ndarray] = {
-        "class": np.array([f"Class {k + 1}" for k in range(len(names))], object)[objects.classes],
+        "class": np.array(names, object)[objects.classes],
         "class_number": objects.classes + 1,
         "object": objects.numbers,
         **shape_columns(objects.sums),
         "touches_border": objects.touches_border,
     }
     cells = zip(*(column[kept].tolist() for column in columns.values()), strict=True)
-    return with_class_names([dict(zip(columns, row, strict=True)) for row in cells], names)
+    return [dict(zip(columns, row, strict=True)) for row in cells]
 
 
 def with_class_names(objects: list[Row], names: list[str]) -> list[Row]:

@@ -33,9 +33,9 @@ def overlay(
     colors: np.ndarray | None = None,
     opacity: float = OVERLAY_OPACITY,
 ) -> Image.Image:
-    """The picture, under each class but the background, in `colors` or `overlay_colors`."""
+    """The picture, under each class but the background, in `colors` or `class_colors`."""
     pixels, labels = np.array(original(picture, window)), result.labels[window]
-    colors = overlay_colors(result) if colors is None else colors
+    colors = class_colors(result.model) if colors is None else colors
     background = result.model.background
     is_tinted = labels != (-1 if background is None else background)
     if result.mask is not None:
@@ -45,10 +45,6 @@ def overlay(
         blend = np.asarray(Image.blend(Image.fromarray(under), tints, opacity))
         np.copyto(under, blend, where=is_tinted[rows, :, None])
     return Image.fromarray(pixels)
-
-
-def overlay_colors(result: Result) -> np.ndarray:
-    return class_colors(result.model)
 
 
 def class_colors(palette: Palette) -> np.ndarray:

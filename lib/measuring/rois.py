@@ -8,7 +8,15 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from lib.learning.mark_codes import BLACK, CLEAR, NO_DATA, WHITE, codes_of, in_order, is_color
+from lib.learning.mark_codes import (
+    BLACK,
+    NO_DATA,
+    WHITE,
+    blank_among,
+    codes_of,
+    in_order,
+    is_color,
+)
 from lib.learning.mark_shapes import pixel_counts, strays
 from lib.model.picture import ImageError, Picture, Window
 from lib.model.polygons import Polygon
@@ -74,9 +82,7 @@ class RoiMask:
         except ImageError as error:
             name = f" {self.file}" if isinstance(self.file, Path) else ""
             raise ImageError(f"The mask{name} cannot be used. {error}") from error
-        has_colors = any(map(is_color, marks))
-        blanks = (CLEAR, BLACK, WHITE) if has_colors else (CLEAR, BLACK)
-        used = in_order(marks - {next((code for code in blanks if code in marks), BLACK)})
+        has_colors, used = any(map(is_color, marks)), in_order(marks - {blank_among(marks)})
         _check_count(len(used))
         places = {code: number for number, code in enumerate(used, 1)}
         table = np.array([places.get(code, 0) for code in counts], np.uint16)

@@ -11,7 +11,7 @@ from lib.measuring.rois import Roi
 from lib.measuring.totals import Totals
 from lib.model.labels import Labeling
 from lib.model.palette import MAX_COLORS
-from lib.model.picture import Window
+from lib.model.picture import Window, whole_window
 from lib.reading.channels import ChannelReader
 from lib.runtime.threads import spans
 
@@ -44,8 +44,7 @@ def tally(
     if list(rois) == [None] and not (reader or ground_areas):
         return [Tally(Totals.of(labeler))]
     shape = labeler.source.shape
-    whole = slice(0, shape[0]), slice(0, shape[1])
-    boxes = [roi.window(shape) if roi else whole for roi in rois]
+    boxes = [roi.window(shape) if roi else whole_window(shape) for roi in rois]
     tallies = [
         Tally(Totals(), ChannelSums(reader, MAX_COLORS + 1) if reader else None) for _ in rois
     ]

@@ -9,6 +9,11 @@ import numpy as np
 from PIL import Image
 
 
+def file_url(content: bytes, kind: str = "png") -> str:
+    """An image's file as an address."""
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+
 def swatches_html(swatches: Iterable[tuple[str, str]]) -> str:
     """From each swatch's hex code and caption."""
     tiles = "".join(
@@ -24,5 +29,5 @@ def picture_html(pixels: np.ndarray, description: str) -> str:
     Image.fromarray(pixels).save(stream, "PNG")
     return (
         f'<img alt="{escape(description)}" style="max-width:100%;image-rendering:pixelated" '
-        f'src="data:image/png;base64,{base64.b64encode(stream.getvalue()).decode()}">'
+        f'src="{file_url(stream.getvalue())}">'
     )

@@ -15,7 +15,7 @@ from lib.model.dithers import DITHERS
 from lib.model.network import Network
 from lib.model.notebook import swatches_html
 from lib.model.notes import Note
-from lib.model.pixel_size import PixelSize
+from lib.model.pixel_size import PIXEL_SIZE_RANGE, PixelSize
 from lib.model.press import Press
 from lib.model.projection import Projection
 
@@ -214,7 +214,7 @@ class Palette:
         fields["strength"] = check_range("strength", self.strength, 0, 1)
         check_option("The adjustment", self.adjustment, ADJUSTMENTS)
         if self.pixel_size is not None:
-            fields["pixel_size"] = check_range("The pixel size", self.pixel_size, 1e-12, 1e12)
+            fields["pixel_size"] = check_range("The pixel size", self.pixel_size, *PIXEL_SIZE_RANGE)
         if not (isinstance(self.unit, str) and self.unit.isprintable() and self.unit.strip()):
             raise ValueError(f"The unit must be a word such as mm, not {self.unit!r}.")
         if self.spread is not None:
@@ -292,6 +292,12 @@ class Palette:
     def has_context(self) -> bool:
         """Whether the classes see texture and context, and not color alone."""
         return self.network is not None
+
+    def pixel_size_at(self, downsample: float = 1.0) -> PixelSize | None:
+        """Its `pixel_size` is that of a full image, and this is for a level of its pyramid."""
+        if self.pixel_size is None:
+            return None
+        return PixelSize(self.pixel_size * downsample, self.pixel_size * downsample, self.unit)
 
     def with_network(
         self, network: Network, pixel_size: PixelSize | None = None, downsample: float | None = None

@@ -94,7 +94,9 @@ class Picture:
         return self if [[part] for part in window] == list(self.grid) else self.crop(window)
 
     def window(self, longest_side: int) -> Window:
-        return fitting_window(self.shape, longest_side)
+        """All of it, in the smallest whole steps that bring it down to `longest_side`."""
+        step = -(-max(self.shape) // longest_side)
+        return slice(0, self.shape[0], step), slice(0, self.shape[1], step)
 
     def crop(self, window: Window) -> "Picture":
         return Picture(self.rgb[window], None if self.alpha is None else self.alpha[window])
@@ -143,12 +145,6 @@ class Picture:
 
 def whole_window(shape: tuple[int, ...]) -> Window:
     return slice(0, shape[0]), slice(0, shape[1])
-
-
-def fitting_window(shape: tuple[int, ...], longest_side: int) -> Window:
-    """A whole image, in the smallest whole steps that bring it down to `longest_side`."""
-    step = -(-max(shape) // longest_side)
-    return slice(0, shape[0], step), slice(0, shape[1], step)
 
 
 def fitted_shape(shape: tuple[int, int], longer_side: int | None) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from lib.model.arguments import check_whole
 from lib.model.labels import Labeling, relabel
 from lib.model.notebook import picture_html, swatches_html
 from lib.model.palette import Palette
-from lib.model.picture import Picture, Window, fitting_window
+from lib.model.picture import Picture, Window
 from lib.model.record import FitRecord, Stage
 from lib.runtime.threads import spans
 
@@ -44,7 +44,7 @@ class Result:
         return f"<Result: {width} × {height} pixels in {len(self.model)} colors, by {self.method}>"
 
     def _repr_html_(self) -> str:
-        window = fitting_window(self.labels.shape, _NOTEBOOK_SIDE)
+        window = self.picture.window(_NOTEBOOK_SIDE)
         pixels, alpha = self.palette[self.labels[window]], self.shown_alpha(window)
         picture = picture_html(pixels if alpha is None else np.dstack([pixels, alpha]), repr(self))
         pairs = zip(self.model.swatches, self.shares, strict=True)
@@ -83,7 +83,7 @@ class Result:
 
     @property
     def names(self) -> list[str]:
-        return [swatch.name for swatch in self.model.swatches]
+        return self.model.names
 
     @property
     def space(self) -> Space:
@@ -182,3 +182,9 @@ class Result:
             else:
                 np.put_along_axis(shares[run], self.model.nearest(flat[run])[:, None], 1, axis=1)
         return shares.reshape(*colors.shape[:-1], len(centers))
+
+
+def check_result(result: Result) -> Result:
+    if not isinstance(result, Result):
+        raise ValueError(f"Expected a Result, not {type(result).__name__}.")
+    return result

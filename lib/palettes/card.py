@@ -36,7 +36,7 @@ def write(palette: Palette) -> bytes:
 
 
 def notes(palette: Palette) -> list[Note]:
-    names = unicodedata.normalize("NFC", "".join(swatch.name for swatch in palette.swatches))
+    names = unicodedata.normalize("NFC", "".join(palette.names))
     letters = "".join(c for c in dict.fromkeys(names) if not c.isascii() and not has_letter(c))
     text = f"The swatch card has no font for {letters[:20]}, and writes U+ and a number. {ADVICE}"
     return [Note("missing-letters", text)] if letters else []

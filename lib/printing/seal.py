@@ -6,12 +6,14 @@ lists the files that were written together, since an editor may drop the seal of
 
 import hashlib
 import unicodedata
-import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lib.writing.png import chunk
+
 _HEADER_END = 33  # A PNG's signature and its IHDR chunk.
-_CHUNK_START = b"tEXtFewhue\0"
+_KEYWORD = b"Fewhue\0"
+_CHUNK_START = b"tEXt" + _KEYWORD
 
 
 class Seal(NamedTuple):
@@ -26,9 +28,8 @@ def name_tag(name: str) -> bytes:
 
 def sealed(name: str, png: bytes, names: Iterable[str]) -> bytes:
     """The PNG with a seal for `name`, as one of the set `names`."""
-    chunk = _CHUNK_START + b" ".join([_digest(name_tag(name) + png), *map(name_tag, names)])
-    length, checksum = (len(chunk) - len(b"tEXt")).to_bytes(4), zlib.crc32(chunk).to_bytes(4)
-    return png[:_HEADER_END] + length + chunk + checksum + png[_HEADER_END:]
+    text = _KEYWORD + b" ".join([_digest(name_tag(name) + png), *map(name_tag, names)])
+    return png[:_HEADER_END] + chunk(b"tEXt", text) + png[_HEADER_END:]
 
 
 def read_seal(name: str, content: bytes) -> Seal:

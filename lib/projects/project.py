@@ -12,7 +12,7 @@ from lib.learning.examples import Example
 from lib.learning.strokes import Painting, marks_left, numbered_marks
 from lib.model.arguments import Scale, check_option
 from lib.model.palette import DEFAULT_UNIT, Palette
-from lib.model.picture import ImageError, Picture, as_picture
+from lib.model.picture import ImageError, Picture, as_picture, naming
 from lib.model.settings import Settings
 from lib.reading.bands import WHOLE, Selection
 from lib.reading.limits import pixel_limit
@@ -33,13 +33,11 @@ class ProjectImage:
 
     def picture(self, scale: Scale | None = None) -> Picture:
         data, limit = self.read(), min(self.pixels, pixel_limit())
-        try:
+        with naming(self.name):
             self.check_level(count_pixels(data, limit))
             return as_picture(
                 load_image(data, scale=scale, max_pixels=limit, **vars(self.selection))
             )
-        except ImageError as error:
-            raise ImageError(f"{self.name}: {error}") from error
 
     def check_level(self, pixels: int) -> None:
         if pixels != self.pixels:

@@ -9,10 +9,12 @@ import numpy as np
 from PIL import Image
 
 from lib.model.arguments import Scale, check_scale
+from lib.model.palette import Palette
 from lib.model.picture import ImageError, Picture, as_picture
-from lib.reading.decode import decode_pillow
 from lib.reading.depth import clipped_share, on_mask_scale, to_eight_bits
 from lib.reading.load import upright_srgb
+from lib.reading.pillow import decode_pillow
+from lib.reading.projecting import reprojected
 from lib.reading.raster import interleaved
 
 ImageLike: TypeAlias = Picture | np.ndarray | Image.Image
@@ -59,6 +61,11 @@ def to_picture(image: ImageLike, scale: Scale | None = None) -> Picture:
         samples = samples * np.uint8(255)
     picture = _split(samples) if samples.dtype == np.uint8 else _from_deep(samples, scale)
     return on_mask_scale(as_picture(picture), scale)
+
+
+def picture_for(palette: Palette, image: ImageLike) -> Picture:
+    """On the palette's scale, and through its projection."""
+    return reprojected(to_picture(image, palette.scale), palette.projection)
 
 
 def _samples(image: object) -> np.ndarray:

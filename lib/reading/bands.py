@@ -210,7 +210,7 @@ def _mix(raster: Raster, projection: Projection) -> tuple[Raster, np.ndarray]:
     alpha = raster.alpha
     if alpha is not None:
         alpha = np.rint(np.nan_to_num(alpha / raster.opaque).clip(0, 1) * 255).astype(np.uint8)
-    return Raster(rgb, "bands", 8, alpha, missing=missing if missing.any() else None), clipped
+    return Raster(rgb, "bands", 8, alpha).without(missing), clipped
 
 
 def _how_shown(projection: Projection | None, count: int) -> str:

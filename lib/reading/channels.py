@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from lib.model.picture import ImageError, Window
+from lib.model.picture import ImageError, Window, whole_window
 from lib.reading.decode import TIFF_SIGNATURES, format_of
 from lib.reading.limits import pixel_limit
-from lib.reading.load import ORIENTATIONS, reading
+from lib.reading.load import reading, upright
 from lib.reading.raster import Raster, Tags, interleaved
 from lib.reading.readers import open_reader
 from lib.reading.series import distinct_names
@@ -72,12 +72,11 @@ class Channels:
                 first = _in_memory(*image.read((slice(0, 1), slice(0, 1))))
                 yield replace(first, shape=image.shape, read=lambda window: image.read(window)[0])
             else:
-                yield _in_memory(*image.read((slice(0, image.shape[0]), slice(0, image.shape[1]))))
+                yield _in_memory(*image.read(whole_window(image.shape)))
 
 
 def _in_memory(raster: Raster, tags: Tags) -> ChannelReader:
-    down, across, transposed = ORIENTATIONS.get(tags.orientation, (1, 1, False))
-    samples = (raster.samples.swapaxes(0, 1) if transposed else raster.samples)[::down, ::across]
+    samples = upright(raster.samples, tags.orientation)
     count = samples.shape[2]
     names = tags.band_names[:count]
     if len(names) != count or not all(names):

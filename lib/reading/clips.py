@@ -11,13 +11,14 @@ from PIL import Image
 
 from lib.model.animation import Clip, Shape
 from lib.model.arguments import Scale
-from lib.model.picture import ImageError, Picture
-from lib.reading.decode import EXTENSIONS, decode_pillow, format_of
+from lib.model.picture import ImageError, Picture, naming
+from lib.reading.decode import EXTENSIONS, format_of
 from lib.reading.failures import decoding
 from lib.reading.limits import check_size, pixel_limit
 from lib.reading.load import load_image, reading, upright_srgb
 from lib.reading.openers import open_webp
 from lib.reading.patches import drawn, gif_patches, png_patches
+from lib.reading.pillow import decode_pillow
 from lib.reading.raster import FIRST_FRAME, Decoded
 from lib.reading.resampling import resampled
 from lib.reading.video import is_video, open_video
@@ -122,10 +123,8 @@ def open_frames(files: Sequence[Path], fps: float) -> Clip:
 
 
 def _frame(path: Path, scale: Scale | None = None) -> Picture:
-    try:
+    with naming(path.name):
         picture = load_image(path, scale=scale, any_level=False)
-    except ImageError as error:
-        raise ImageError(f"{path.name}: {error}") from error
     if has_more_frames(picture):
         raise ImageError(f"{path.name} has several frames or pages, so it cannot be one frame.")
     return picture

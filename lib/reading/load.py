@@ -16,16 +16,13 @@ from lib.model.projection import Projection
 from lib.reading.bands import Selection
 from lib.reading.decode import (
     TIFF_SIGNATURES,
-    UPRIGHT,
-    cropped,
     decode,
-    decode_stored,
     format_of,
-    read_size,
 )
 from lib.reading.depth import on_mask_scale
-from lib.reading.failures import NO_MEMORY
+from lib.reading.failures import NO_MEMORY, decoding
 from lib.reading.limits import pixel_limit
+from lib.reading.pillow import UPRIGHT, cropped
 from lib.reading.profiles import as_rgb, converter, in_mode
 from lib.reading.raster import Decoded
 from lib.reading.readers import whole_reader
@@ -99,14 +96,17 @@ def load_image(
     limit = pixel_limit() if max_pixels is None else max_pixels
     with reading(file) as stream:
         if not any_level:
-            read_size(stream, limit)
+            format_of(stream).count(stream, limit, any_level=False)
         return on_mask_scale(upright_srgb(decode(stream, limit, scale, asked)), scale)
 
 
 def load_stored(file: ImageFile) -> Image.Image:
     """An image's values as the file stores them, with no scale, profile or orientation applied."""
     with reading(file) as stream:
-        return decode_stored(stream, pixel_limit())
+        image = format_of(stream).open(stream, pixel_limit())
+        with decoding():
+            image.load()
+        return image
 
 
 def read_bytes(file: ImageFile) -> bytes:
@@ -120,7 +120,7 @@ def read_bytes(file: ImageFile) -> bytes:
 def count_pixels(file: ImageFile, max_pixels: int) -> int:
     """The size that `load_image` would give, from the header alone."""
     with reading(file) as stream:
-        return read_size(stream, max_pixels, any_level=True)
+        return format_of(stream).count(stream, max_pixels, any_level=True)
 
 
 def count_tiff_bytes(file: ImageFile, max_pixels: int) -> int:
@@ -151,6 +151,11 @@ def reading(file: ImageFile) -> Iterator[BinaryIO]:
             raise ImageError(NO_MEMORY) from error
 
 
+def upright(stored: np.ndarray, orientation: int) -> np.ndarray:
+    down, across, transposed = ORIENTATIONS.get(orientation, (1, 1, False))
+    return (stored.swapaxes(0, 1) if transposed else stored)[::down, ::across]
+
+
 def upright_srgb(decoded: Decoded) -> Picture:
     tags = decoded.tags
     notes = list(tags.notes)
@@ -165,21 +170,19 @@ def upright_srgb(decoded: Decoded) -> Picture:
     if is_turned and tags.georeference:
         notes.append(Note("map-position-lost", "Its map position is lost by turning it."))
 
-    down, across, transposed = ORIENTATIONS.get(tags.orientation, (1, 1, False))
-    samples = decoded.samples
-    if samples is not None:
-        samples = (samples.swapaxes(0, 1) if transposed else samples)[::down, ::across]
+    samples = None if decoded.samples is None else upright(decoded.samples, tags.orientation)
+    dpi, size = tags.dpi, tags.pixel_size
+    if is_turned and ORIENTATIONS[tags.orientation][2]:
+        dpi, size = dpi and dpi[::-1], size and size.transposed()
     is_mixed = bool(decoded.projection and decoded.projection.weights)
     return Picture(
         rgb,
         None if alpha is None or alpha.min() == 255 else alpha,
         tuple(notes),
         scale=decoded.scale,
-        dpi=tags.dpi[::-1] if tags.dpi and transposed else tags.dpi,
+        dpi=dpi,
         clipped=decoded.clipped,
-        pixel_size=tags.pixel_size.transposed()
-        if tags.pixel_size and transposed
-        else tags.pixel_size,
+        pixel_size=size,
         georeference=None if is_turned else tags.georeference,
         downsample=tags.downsample,
         projection=decoded.projection,
@@ -197,8 +200,8 @@ def _upright_pixels(
     image = decoded.image
     down, across, transposed = ORIENTATIONS.get(decoded.tags.orientation, (1, 1, False))
 
-    def as_stored(upright: np.ndarray) -> np.ndarray:
-        return upright[::down, ::across].swapaxes(0, 1) if transposed else upright[::down, ::across]
+    def as_stored(turned: np.ndarray) -> np.ndarray:
+        return turned[::down, ::across].swapaxes(0, 1) if transposed else turned[::down, ::across]
 
     shape = image.size if transposed else image.size[::-1]
     rgb = np.empty((*shape, 3), np.uint8)

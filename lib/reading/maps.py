@@ -29,7 +29,7 @@ from lib.reading.raster import FIRST_FRAME, Raster, Tags
 from lib.reading.readers import Reader
 from lib.reading.resolution import dots_per_inch
 from lib.reading.tiff_pieces import piece_shape
-from lib.reading.tiff_samples import check_kind, samples_meaning
+from lib.reading.tiff_samples import check_page, samples_meaning
 
 _ALONE = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR", "GDAL_ERROR_ON_LIBJPEG_WARNING": True}
 _CONVERTED = PHOTOMETRIC.SEPARATED, PHOTOMETRIC.CIELAB, PHOTOMETRIC.ICCLAB, PHOTOMETRIC.YCBCR
@@ -50,9 +50,7 @@ class MapImage(Reader):
             full, planes, notes = _plane(pages, plane)
             page = full if limit is None or planes > 1 else fitting_level(full, limit)
             check_size(page.imagewidth, page.imagelength, limit or 2**60)
-            check_kind(page)
-            if page.parent.filehandle.size < max(np.add(page.dataoffsets, page.databytecounts)):
-                raise ImageError("The image is truncated (the TIFF ends before its pixels do).")
+            check_page(page)
             with rasterio.Env(), _open(name) as dataset:
                 tags, no_data = _stated_tags(dataset, full, notes), dataset.nodata
             self.shape, self.piece = (page.imagelength, page.imagewidth), piece_shape(page)
@@ -68,8 +66,7 @@ class MapImage(Reader):
     def read(self, window: Window) -> tuple[Raster, Tags]:
         raster = self._meaning(self._samples(window))
         if self._mask:
-            missing, known = self._masked(window, *self._mask), raster.missing
-            raster = replace(raster, missing=missing if known is None else missing | known)
+            raster = raster.without(self._masked(window, *self._mask))
         return raster, replace(self.tags, notes=list(self.tags.notes))
 
     def _samples(self, window: Window) -> np.ndarray:

@@ -72,6 +72,12 @@ class Raster:
             gaps |= self.samples[..., band] == self.no_data
         return gaps if gaps.any() else None
 
+    def without(self, missing: np.ndarray) -> "Raster":
+        """With these pixels missing too."""
+        if not missing.any():
+            return self
+        return replace(self, missing=missing if self.missing is None else missing | self.missing)
+
     def fixed_scale(self, tags: Tags) -> Scale | None:
         """A profile, like an ink, says what each value means, whatever the others are."""
         has_profile = bool(tags.profile) and self.model != "bands"

@@ -88,7 +88,7 @@ class Scan(Reader):
             except OpenSlideError as error:
                 raise self._damage(top + y, left + x, error) from error
             rgb[part], missing[part] = rgba[..., :3], rgba[..., 3] < 128
-        raster = Raster(rgb, "rgb", 8, missing=missing if missing.any() else None)
+        raster = Raster(rgb, "rgb", 8).without(missing)
         return raster, replace(self.tags, notes=list(self.tags.notes))
 
     def _open(self) -> Any:

@@ -8,11 +8,11 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from lib.model.georeference import Georeference
-from lib.model.picture import ImageError
+from lib.model.picture import ImageError, whole_window
 from lib.reading.decode import TIFF_SIGNATURES
 from lib.reading.failures import decoding
 from lib.reading.limits import pixel_limit
-from lib.reading.load import ORIENTATIONS, load_stored, reading
+from lib.reading.load import ORIENTATIONS, load_stored, reading, upright
 from lib.reading.raster import interleaved
 from lib.reading.readers import whole_reader
 
@@ -74,7 +74,7 @@ def _read_tiff(stream: BinaryIO) -> Stored:
     import tifffile  # noqa: PLC0415 (It is slow to import.)
 
     reader = whole_reader(stream, pixel_limit(), None, any_level=False)
-    raster, tags = reader.read((slice(0, reader.shape[0]), slice(0, reader.shape[1])))
+    raster, tags = reader.read(whole_window(reader.shape))
     if raster.model in ("cmyk", "lab") or raster.samples.shape[2] not in (1, 3):
         raise ImageError("Marks must have one band of numbers, or be RGB.")
     stored = Stored(raster.samples, raster.alpha, raster.gaps(), None, tags.georeference)
@@ -93,10 +93,7 @@ def _read_tiff(stream: BinaryIO) -> Stored:
 def _upright(stored: Stored, orientation: int) -> Stored:
     if orientation not in ORIENTATIONS:
         return stored
-    down, across, transposed = ORIENTATIONS[orientation]
-
-    def upright(array: np.ndarray) -> np.ndarray:
-        return (array.swapaxes(0, 1) if transposed else array)[::down, ::across]
-
-    alpha, missing = (a if a is None else upright(a) for a in (stored.alpha, stored.missing))
-    return Stored(upright(stored.values), alpha, missing, stored.colors)
+    alpha, missing = (
+        a if a is None else upright(a, orientation) for a in (stored.alpha, stored.missing)
+    )
+    return Stored(upright(stored.values, orientation), alpha, missing, stored.colors)

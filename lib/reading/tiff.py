@@ -30,7 +30,7 @@ from lib.reading.stacks import (
     place_in,
 )
 from lib.reading.tiff_pieces import left_out, piece_shape, read_samples
-from lib.reading.tiff_samples import bits_in, channels_meaning, check_kind, page_meaning
+from lib.reading.tiff_samples import bits_in, channels_meaning, check_page, page_meaning
 
 _MOST_ARRAY_BANDS = 32  # No stack has planes so narrow.
 
@@ -50,7 +50,7 @@ class TiffImage(Reader):
             full = image.series.keyframe if image else _full_page(first)
             page = full if limit is None else fitting_level(full, limit)
             check_size(page.imagewidth, page.imagelength, limit or 2**60)
-            _check(page)
+            check_page(page)
             shapes = ((one.imagelength, one.imagewidth) for one in (full, page))
             self._page, self.tags = page, level_tags(_stated_tags(full, image), *shapes)
             self.place = Place()
@@ -89,10 +89,10 @@ class TiffImage(Reader):
                 samples = self._page.parent.series[0].asarray()[window]
         raster = self._meaning(samples)
         if self._mask is not None:
-            raster = _without(raster, read_samples(self._mask, window)[..., 0] == 0)
+            raster = raster.without(read_samples(self._mask, window)[..., 0] == 0)
         if self._is_sparse:  # Where one channel has a tile, the others were scanned and are dark.
             gaps = (left_out(frame, window, depth) for frame, depth in self._parts)
-            raster = _without(raster, reduce(np.logical_and, gaps))
+            raster = raster.without(reduce(np.logical_and, gaps))
         return raster, replace(self.tags, notes=list(self.tags.notes))
 
     def _note_plane(self, plane: int | None, planes: int, has_more: bool, images: int) -> None:
@@ -143,16 +143,10 @@ class TiffImage(Reader):
             chosen = second if index == 1 else next(islice(others, index - 2, None), None)
             if chosen is None or chosen.shape != page.shape:
                 raise ImageError(f"There is no plane {plane}: the last pages are other images.")
-            _check(page := chosen)
+            check_page(page := chosen)
             index = 0
         self._parts, self._meaning = [(page, index)], page_meaning(page, notes)
         return planes, has_more
-
-
-def _without(raster: Raster, missing: np.ndarray) -> Raster:
-    if not missing.any():
-        return raster
-    return replace(raster, missing=missing if raster.missing is None else missing | raster.missing)
 
 
 def first_page(stream: BinaryIO) -> TiffPage:
@@ -186,12 +180,6 @@ def _stated_tags(page: TiffPage, image: OmeImage | None) -> Tags:
     dpi = dots_per_inch(across, down, value("ResolutionUnit"))
     size = stated_pixel_size(page, image)
     return Tags(page.iccprofile, int(value("Orientation", 1)), dpi, [], size)
-
-
-def _check(page: TiffPage) -> None:
-    if page.parent.filehandle.size < max(np.add(page.dataoffsets, page.databytecounts)):
-        raise ImageError("The image is truncated (the TIFF ends before its pixels do).")
-    check_kind(page)
 
 
 def _array_shape(page: TiffPage) -> tuple[int, int, int] | None:
@@ -232,7 +220,7 @@ def _channels(page: TiffPage, places: list[int]) -> list[tuple[TiffPage | TiffFr
         return [(page, index) for index in places]
     frames = [frame for index in places if (frame := series[index]) is not None]
     for frame in frames:
-        _check(frame.aspage())
+        check_page(frame.aspage())
     return [(frame, 0) for frame in frames] if len(frames) == len(places) else []
 
 

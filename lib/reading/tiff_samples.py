@@ -40,7 +40,10 @@ _FEW_DIGITS = 1e-5
 _SPOT = 2  # Photoshop's kind of channel. The others are saved selections.
 
 
-def check_kind(page: TiffPage) -> None:
+def check_page(page: TiffPage) -> None:
+    """Refuse one that is cut short, or of a kind that is not read."""
+    if page.parent.filehandle.size < max(np.add(page.dataoffsets, page.databytecounts)):
+        raise ImageError("The image is truncated (the TIFF ends before its pixels do).")
     if page.photometric not in _MODELS:
         raise unread(f"color model {getattr(page.photometric, 'name', page.photometric)}")
     if page.compression not in tifffile.TIFF.DECOMPRESSORS:
@@ -193,7 +196,7 @@ def _with_no_data(raster: Raster, no_data: float | None) -> Raster:
     missing = samples[..., 0] == no_data
     for band in range(1, samples.shape[2]):
         missing &= samples[..., band] == no_data
-    return replace(raster, missing=missing if missing.any() else None)
+    return raster.without(missing)
 
 
 def _is_instruments(page: TiffPage) -> bool:

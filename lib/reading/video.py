@@ -22,7 +22,6 @@ from lib.reading.resampling import picture_of
 
 VideoFile = str | os.PathLike[str] | bytes
 
-VIDEO_EXTENSIONS = "mp4", "m4v", "mov", "webm", "mkv", "avi"
 # FFmpeg is told the container, since one that it guessed could be a playlist of other files.
 _CONTAINERS = {
     "mov": rb"....(ftyp(?!crx )|moov|mdat|wide|free)",

@@ -17,6 +17,10 @@ def as_chosen(source: SessionImage) -> SessionImage:
     return source
 
 
+def remember(source: SessionImage) -> None:
+    tab.save(_name(source), [source.selection.bands, source.selection.plane])
+
+
 def show_choice(source: SessionImage, has_palette: bool) -> None:
     """Nothing for an ordinary picture. A palette with bands of its own (`has_palette`) decides."""
     picture, name, chosen = source.picture(), _name(source), source.selection

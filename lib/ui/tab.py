@@ -57,7 +57,7 @@ def names() -> list[str]:
 def open_tab(title: str) -> bool:
     """Begin a page run. False until the browser has said what it remembers, which runs it again."""
     tab = _tab()
-    tab.run += 1 if title == tab.page else 2
+    tab.run += 1
     tab.page = title
     if not is_browser():
         return True
@@ -86,11 +86,6 @@ def is_browser() -> bool:
 
 def page() -> str:
     return _tab().page
-
-
-def run_number() -> int:
-    """It grows by one from run to run of a page, and by more when the page changes."""
-    return _tab().run
 
 
 def load(name: str, default: Any = None) -> Any:

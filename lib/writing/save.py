@@ -196,17 +196,18 @@ def check_image_extension(extension: str) -> ImageFormat:
 
 
 def check_sides(shape: tuple[int, int], format: str) -> None:
-    if max(shape) > (most := IMAGE_FORMATS[f".{format}"].longest_side):
-        raise ImageError(f"A {format.upper()} has at most {most:,} pixels on a side.")
+    kind = check_image_extension(f".{format}")
+    if max(shape) > kind.longest_side:
+        raise ImageError(
+            f"A {kind.title} has at most {kind.longest_side:,} pixels on a side. "
+            "Write a PNG instead."
+        )
 
 
 def result_bytes(result: Result, extension: str, exact_alpha: bool = False) -> bytes:
     """The result in the format that a file extension, such as ".png", names."""
     kind = check_image_extension(extension)
-    if max(result.labels.shape) > kind.longest_side:
-        raise ValueError(
-            f"{kind.title} holds at most {kind.longest_side} pixels a side. Write a PNG instead."
-        )
+    check_sides(result.labels.shape, extension[1:])
     return kind.write(result, exact_alpha)
 
 

@@ -48,7 +48,7 @@ def test_a_stroke_teaches_the_whole_image():
     marks[29:32] = mask[29:32]
     learned = learn([(Picture(image), marks)], ["glass", "cell", "nucleus"])
     assert (apply_palette(image, learned.palette).labels + 1 == mask).mean() > 0.999
-    assert (learned.left_out, learned.adjustment) == ("blocks", "none")
+    assert (learned.left_out, learned.palette.adjustment) == ("blocks", "none")
     assert min(learned.accuracy) > 0.99
     assert np.abs(learned.palette.colors - COLORS[1:]).max() <= 2
     assert 4 < learned.palette.spread < 10  # The noise is 4 √3 = 6.9 long.

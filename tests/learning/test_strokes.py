@@ -3,7 +3,7 @@ import pytest
 
 from lib import apply_palette, parse_palette
 from lib.learning.strokes import ERASER, Painting, Stroke, draw_marks, marks_left
-from lib.measuring.overlay import class_tints, overlay_colors
+from lib.measuring.overlay import class_colors, class_tints
 from lib.model import palette_json
 from lib.model.palette import Palette
 from lib.model.picture import Picture
@@ -41,4 +41,4 @@ def test_a_saved_class_keeps_its_tint_when_an_earlier_one_is_deleted():
     palette = Painting().add(3).delete(2).applied_to(Palette.of(["#000", "#fff"]), [1, 3])
     saved = parse_palette(palette_json.write(palette).decode())
     result = apply_palette(np.zeros((2, 2), np.uint8), saved)
-    assert np.array_equal(overlay_colors(result), class_tints(3)[[0, 2]])
+    assert np.array_equal(class_colors(result.model), class_tints(3)[[0, 2]])

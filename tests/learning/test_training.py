@@ -33,14 +33,14 @@ def spots(seed, ground, ink):
 @pytest.mark.parametrize(("context", "least", "most"), [("auto", 0.9, 1), ("no", 0, 0.65)])
 def test_texture_parts_what_color_cannot(context, least, most):
     learned, (picture, truth) = learn([grains(0), grains(1)], context=context), grains(2)
-    assert learned.uses_context == (context == "auto")
+    assert learned.palette.has_context == (context == "auto")
     assert least < np.mean(apply_palette(picture, learned.palette).labels + 1 == truth) < most
     assert least < np.mean(learned.accuracy) < most
     assert not learned.is_upper_bound
 
 
 def test_color_is_kept_where_it_is_enough():
-    assert not learn([spots(seed, 220, 60) for seed in range(2)]).uses_context
+    assert not learn([spots(seed, 220, 60) for seed in range(2)]).palette.has_context
 
 
 @pytest.mark.parametrize(("ground", "ink"), [(220, 60), (15, 180), (120, 60)])
@@ -71,7 +71,7 @@ def test_texture_is_taught_at_one_pixel_size():
         ]
 
     assert learn(taught(2, 2)).palette.taught_size == PixelSize(2, 2, "µm")
-    assert not learn(taught(2, 8)).uses_context
+    assert not learn(taught(2, 8)).palette.has_context
     with pytest.raises(ImageError, match="texture, which has a size"):
         learn(taught(2, 8), context="yes")
 

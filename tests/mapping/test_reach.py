@@ -7,7 +7,7 @@ import pytest
 
 from lib import Picture, apply_palette, learn_classes, segment
 from lib.clustering.counts import count_colors
-from lib.learning.classes import _best_adjustment
+from lib.learning.validation import best_adjustment
 from lib.mapping.adjustment import Adjustment
 from lib.measuring.drift import BEYOND_REACH, FAR_COLORS, FLAG, OTHER_LIGHT, drift_cells
 from lib.model.palette import PaletteError
@@ -73,8 +73,8 @@ def test_every_adjustment_needs_the_same_margin():
     mixed, steady = (none + np.c_[gains] for gains in ([0.1, -0.08, 0.1, -0.08], [0.02] * 4))
     scores = dict.fromkeys(("none", "levels", "white-balance", "refit"), none)
     for name in "levels", "white-balance", "refit":
-        assert _best_adjustment(scores | {name: mixed}) == "none"
-        assert _best_adjustment(scores | {name: steady}) == name
+        assert best_adjustment(scores | {name: mixed}) == "none"
+        assert best_adjustment(scores | {name: steady}) == name
 
 
 @pytest.mark.parametrize("is_learned", [True, False])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 from skimage.measure import regionprops
 
@@ -9,6 +10,7 @@ from lib import apply_palette, find_objects, measure_objects
 from lib.measuring import object_table, objects
 from lib.measuring.numbered import numbered_outlines
 from lib.measuring.objects import ObjectOptions, Objects, number_objects
+from lib.measuring.overlay import class_colors
 
 
 def disks(*circles, shape=(120, 200), zoom=1):
@@ -102,7 +104,8 @@ def test_outlines_and_numbers_are_drawn_on_the_objects_alone():
     result = classes(area)
     found = Objects.of(result, ObjectOptions()).map(area.shape)
     assert found.numbers.tolist() == [0, 1, 1, 2, 3, 4, 5]
-    drawn = np.asarray(numbered_outlines(result, found, np.s_[:, :]))
+    colors, under = class_colors(result.model), Image.fromarray(result.picture.rgb)
+    drawn = np.asarray(numbered_outlines(result, found, np.s_[:, :], colors, under))
     is_changed = (drawn != result.picture.rgb).any(axis=2)
     assert is_changed[area & ~ndimage.binary_erosion(area, border_value=1)].all()
     assert is_changed[50, 90:92].all() and is_changed[16:24, 16:24].any()

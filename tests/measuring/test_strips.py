@@ -43,7 +43,10 @@ def assert_same_objects(labeling, rng, options):
     rgb = rng.integers(0, 256, (*labeling.labels.shape, 3), np.uint8)
     strips = list(in_strips(labeling, rng, rgb))
     found = Objects(lambda _: strips, options)
-    rows, serials = object_rows(found, [""] * 256), found.map(rgb.shape[:2]).serials
+    rows, serials = (
+        object_rows(found, [""] * 256, list(range(len(found.classes)))),
+        found.map(rgb.shape[:2]).serials,
+    )
     mask = True if labeling.mask is None else labeling.mask
     expected = [
         (index + 1, number, own)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lib import apply_palette, segment
-from lib.measuring.overlay import overlay, overlay_colors
+from lib.measuring.overlay import class_colors, overlay
 from lib.model.palette import Palette
 from lib.model.picture import Picture
 from lib.teaching.pixel import Change, explain_pixel
@@ -63,7 +63,7 @@ def test_a_near_tie_gets_the_digits_that_settle_it():
 
 def test_the_overlay_tints_each_class_and_only_keeps_one():
     picture, result = Picture(RGB), segment(RGB, 12)
-    window, colors = picture.window(100), overlay_colors(result)
+    window, colors = picture.window(100), class_colors(result.model)
     assert len(np.unique(colors, axis=0)) == 12
     expected = RGB / 2 + colors[result.labels] / 2
     assert np.abs(np.asarray(overlay(picture, result, window)) - expected).max() <= 1

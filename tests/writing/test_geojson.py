@@ -27,7 +27,10 @@ def written(labels, place=None):
         for top in range(0, len(labels), 7)
     ]
     objects = Objects(lambda _: strips, ObjectOptions(cut=False, min_size=1), background=0)
-    stated, rows = Picture(rgb, georeference=place), object_rows(objects, ["", 'a "b"', "c"])
+    stated, rows = (
+        Picture(rgb, georeference=place),
+        object_rows(objects, ["Class 1", 'a "b"', "c"], list(range(len(objects.classes)))),
+    )
     return geojson_bytes(Outlines.of(objects, stated, SHAPE), rows, COLORS), stated, rows
 
 

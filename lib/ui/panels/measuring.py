@@ -1,31 +1,25 @@
 """The same classes, measured on many images."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
 from lib.batches import BatchTable
-from lib.mapping.analysis import Analysis
 from lib.measuring.drift import FLAG
 from lib.measuring.measurement import Measurement
 from lib.measuring.object_table import with_class_names
 from lib.measuring.objects import ObjectOptions, Objects
-from lib.measuring.overlay import overlay
-from lib.model.arguments import Scale
 from lib.model.palette import Palette
-from lib.model.picture import ImageError, Picture
+from lib.model.picture import Picture
 from lib.model.polygons import Polygon
 from lib.model.result import Result
 from lib.model.settings import Settings
-from lib.reading.channels import Channels
-from lib.reading.series import distinct_names, on_one_scale
-from lib.ui.busy import in_turn
+from lib.reading.series import distinct_names
 from lib.ui.charts.batch import areas_by_image
 from lib.ui.charts.frame import hexes, show_chart
+from lib.ui.panels.batch import Asked, measure_all
 from lib.ui.panels.overlays import (
-    THUMBNAIL_SIDE,
     Overlay,
     opened_among,
     show_opened,
@@ -40,11 +34,8 @@ from lib.ui.widgets.object_options import COUNT, show_object_options
 from lib.ui.widgets.picker import choose_more_images
 from lib.ui.widgets.setting import Several, Switch
 from lib.ui.widgets.table import show_table
-from lib.ui.widgets.uploads import show_failure
 from lib.ui.workspace import pixel_size, regions
-from lib.workflow import measure_image, reduce_image
 from lib.writing.geojson import Outlines, geojson_bytes
-from lib.writing.png import quick_png
 
 _MOST_ROWS_SHOWN = 400
 
@@ -60,16 +51,6 @@ _CHANNELS = Switch(
 )
 _SHARED_REGIONS = Switch("share_regions", "Use this image's regions on images with none", False)
 _WHOLE_IMAGE = Polygon.of([(0, 0), (2**31, 0), (2**31, 2**31), (0, 2**31)], "whole image")
-
-
-@dataclass(frozen=True)
-class _Asked:
-    """What is measured on one image. `read` gives its file, if the channels are wanted."""
-
-    regions: tuple[Polygon, ...] | None
-    percent_of: tuple[int, ...]
-    read: Callable[[], bytes] | None
-    plane: int | None
 
 
 def show_measuring(first: SessionImage, classes: Classes) -> None:
@@ -96,7 +77,7 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
     wanted = _choose_numbers(sources, first, classes)
     named = dict(zip(distinct_names([source.name for source in sources]), sources, strict=True))
     try:
-        measured, failed = _measure_all(named, palette, first, objects, wanted, classes.tints)
+        measured, failed = measure_all(named, palette, first, objects, wanted, classes.tints)
     except ValueError as error:  # No one scale suits the images.
         st.error(escaped(str(error)), icon=":material/error:")
         return
@@ -128,7 +109,7 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
                 "-objects.csv",
                 workspace.shown,
                 lambda _: _object_table(measured, palette, size),
-                _OBJECT_ROW_BYTES * sum(len(found.objects or ()) for found in measured.values()),
+                _OBJECT_ROW_BYTES * sum(len(found.objects) for found in measured.values()),
             )
         if objects and sources == [first]:
             _offer_geojson(
@@ -161,13 +142,12 @@ def show_measuring(first: SessionImage, classes: Classes) -> None:
 
 def _choose_numbers(
     sources: list[SessionImage], first: SessionImage, classes: Classes
-) -> dict[SessionImage, _Asked]:
+) -> dict[SessionImage, Asked]:
     workspace, history = classes.workspace, classes.workspace.history
     # A class is known by its mark or its color, since its place changes when another is deleted.
     swatches = workspace.palette.swatches
     keys = [str(mark) for mark in history.marks] or distinct_names([own.hex for own in swatches])
-    names = [own.name or f"Class {number}" for number, own in enumerate(swatches, 1)]
-    titles = dict(zip(keys, distinct_names(names), strict=True))
+    titles = dict(zip(keys, distinct_names(workspace.palette.class_names), strict=True))
     whole = Several(
         "percent_of.painted" if history.is_painted else "percent_of",
         "Classes that make the whole",
@@ -185,7 +165,7 @@ def _choose_numbers(
     own = {source: regions.of(source.digest) or shared for source in sources}
     rest = (_WHOLE_IMAGE,) if any(own.values()) else None  # A table's rows have the same columns.
     return {
-        source: _Asked(
+        source: Asked(
             own[source] or rest,
             percent_of,
             source.read if with_channels else None,
@@ -204,8 +184,8 @@ def _offer_geojson(
     tints: np.ndarray,
 ) -> None:
     def build(outlines: Outlines) -> bytes:
-        names = [swatch.name for swatch in palette.swatches]
-        return geojson_bytes(outlines, with_class_names(found.sized_objects(*size), names), tints)
+        rows = with_class_names(found.sized_objects(*size), palette.names)
+        return geojson_bytes(outlines, rows, tints)
 
     if found.objects:
         shown = source.reduce(Settings("segment", palette=palette))
@@ -239,90 +219,3 @@ def _object_table(measured: dict[str, Measurement], palette: Palette, size: _Siz
     for name, found in measured.items():
         table.add_objects(name, found)
     return table.objects_csv()
-
-
-def _measure_all(
-    sources: dict[str, SessionImage],
-    palette: Palette,
-    first: SessionImage,
-    objects: ObjectOptions | None,
-    wanted: dict[SessionImage, _Asked],
-    tints: np.ndarray,
-) -> tuple[dict[str, Measurement], list[tuple[str, str]]]:
-    """Each file's measurement by its name, and the name and error of each that failed."""
-    measured, failed = {}, []
-    progress = st.empty()
-    ordered = list(sources.values())
-    unnamed = palette.rename_all(*[""] * len(palette))
-
-    def read(index: int, scale: Scale | None) -> Measurement:
-        source = ordered[index]
-        with progress.container():
-            st.progress(index / len(ordered), f"Measuring image {index + 1} of {len(ordered)}")
-            with in_turn():
-                return _measure(
-                    source,
-                    replace(unnamed, scale=scale),
-                    objects,
-                    wanted[source],
-                    None if source is first else tints,
-                )
-
-    try:
-        series = list(on_one_scale(range(len(ordered)), read, palette.scale))
-    finally:
-        progress.empty()
-    for name, found in zip(sources, series, strict=True):
-        if isinstance(found, Exception):
-            show_failure(name, str(found))
-            failed.append((name, str(found)))
-        else:
-            measured[name] = found
-    return measured, failed
-
-
-def _measure(
-    source: SessionImage,
-    palette: Palette,
-    objects: ObjectOptions | None,
-    asked: _Asked,
-    tints: np.ndarray | None,
-) -> Measurement:
-    """Without `tints` it is the open image, whose labels are in the store already.
-
-    Of the others only a thumbnail is kept.
-    """
-    if tints is None:
-        shown = source.reduce(Settings("segment", palette=palette))
-        return shown.source.analyze(_measured, palette, objects, asked, None).value()
-    scaled = replace(source.through(palette.projection), scale=palette.scale)
-    return scaled.run_once(_measured, palette, objects, asked, tints.tobytes())
-
-
-def _measured(
-    analysis: Analysis,
-    palette: Palette,
-    objects: ObjectOptions | None,
-    asked: _Asked,
-    tints: bytes | None,
-) -> Measurement:
-    if analysis.picture.downsample > 1:  # Its regions and objects are not the full slide's.
-        raise ImageError(
-            "This slide is too large to measure here in full, and a smaller level would give "
-            "other numbers. Save the classes as JSON, and give both files to fewhue measure."
-        )
-    channels = Channels(asked.read(), asked.plane) if asked.read else None
-    found = measure_image(
-        analysis,
-        palette,
-        objects=objects,
-        regions=asked.regions,
-        percent_of=asked.percent_of,
-        channels=channels,
-    )
-    if tints is None:
-        return found
-    picture, result = analysis.picture, reduce_image(analysis, Settings("segment", palette=palette))
-    colors = np.frombuffer(tints, np.uint8).reshape(-1, 3)
-    thumbnail = overlay(picture, result, picture.window(THUMBNAIL_SIDE), colors)
-    return replace(found, overlay=quick_png(thumbnail))

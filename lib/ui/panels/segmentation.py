@@ -8,8 +8,8 @@ import streamlit as st
 
 from lib.color.notation import munsell_notation
 from lib.comparing.warm_up import warm_up_segment
-from lib.mapping.scoring import check_pixel_size
-from lib.measuring.overlay import OVERLAY_OPACITY, original, overlay_colors
+from lib.mapping.magnification import check_pixel_size
+from lib.measuring.overlay import OVERLAY_OPACITY, class_colors, original
 from lib.model.palette import Palette
 from lib.model.picture import ImageError
 from lib.model.settings import Settings
@@ -172,7 +172,7 @@ def _show_fitted(layout: Layout, source: SessionImage, history: History) -> Clas
     with count_place:
         count = len(workspace.palette) if controls.why_no_fit else clusters
         show_count(settings.CLUSTERS, count, controls.why_no_fit)
-    classes = Classes(workspace, overlay_colors(workspace.shown.value()))
+    classes = Classes(workspace, class_colors(workspace.palette))
     _show_result(layout, classes, style, opacity)
     return classes
 

@@ -1,6 +1,5 @@
 """The bar that plays an animation in a viewer. It plays previews, and pauses on true pixels."""
 
-import base64
 import io
 from collections.abc import Callable, Hashable
 from dataclasses import replace
@@ -13,6 +12,7 @@ import streamlit as st
 from PIL import Image
 
 from lib.model.animation import Clip
+from lib.model.notebook import file_url
 from lib.reading.clips import open_clip
 from lib.reading.load import load_image
 from lib.reading.resampling import resampled
@@ -102,7 +102,7 @@ def _address(image: Image.Image, allowance: int) -> str:
         stream = io.BytesIO()
         image.save(stream, "WEBP", quality=90, method=0)
         kind, content = "webp", stream.getvalue()
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+    return file_url(content, kind)
 
 
 def _key(viewer: str) -> str:

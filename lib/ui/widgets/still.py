@@ -1,16 +1,16 @@
 """Images with their true pixels. `st.image` would resample them and encode them as JPEG."""
 
-import base64
 from html import escape
 
 import streamlit as st
 from PIL import Image
 
+from lib.model.notebook import file_url
 from lib.writing.png import quick_png
 
 
 def data_url(image: Image.Image) -> str:
-    return "data:image/png;base64," + base64.b64encode(quick_png(image)).decode()
+    return file_url(quick_png(image))
 
 
 def show_still(image: Image.Image, caption: str) -> None:

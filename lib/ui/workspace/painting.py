@@ -161,7 +161,7 @@ def describe_learning(taught: Taught, adjustment: str, context: str) -> None:
     if not learned.palette.has_context:
         who = _FEWHUES if learned.trials else "choosing needs two marked images"
         lines.append(
-            f"Adjustment: **{ADJUSTMENT.options[learned.adjustment].lower()}** "
+            f"Adjustment: **{ADJUSTMENT.options[learned.palette.adjustment].lower()}** "
             f"({who if adjustment == 'auto' else _YOURS})."
         )
     lines.append(f"Dice is the accuracy, with {parts} left out in turn.")

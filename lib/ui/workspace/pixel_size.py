@@ -16,13 +16,13 @@ from lib.ui.text import escaped
 from lib.ui.widgets.setting import Number
 from lib.ui.workspace.history import History
 
-_TYPED = "pixel_sizes"  # Among the history's values: a side and a unit, by the image's digest.
+TYPED = "pixel_sizes"  # Among the history's values: a side and a unit, by the image's digest.
 _BOX = "pixel_size.box"
 
 
 def take(history: History, image: str) -> dict[str, Any]:
     """The values for the history to note, with what was just typed. Call it before `typed`."""
-    sizes, box = dict(history.document.values.get(_TYPED, {})), _box()
+    sizes, box = dict(history.document.values.get(TYPED, {})), _box()
     entered = [field.value() for field in _fields(box)]
     if entered != box["shown"] and box["image"]:
         sizes[box["image"]] = entered
@@ -31,7 +31,7 @@ def take(history: History, image: str) -> dict[str, Any]:
         sizes[image] = box["typed"]  # The same image, with classes that are found another way.
     box |= {"image": image, "history": history.image, "typed": sizes.get(image)}
     tab.save(_BOX, box)
-    return {_TYPED: sizes}
+    return {TYPED: sizes}
 
 
 def typed() -> dict[str, Any]:
@@ -44,14 +44,14 @@ def typed() -> dict[str, Any]:
 
 def values_in(palette: Palette) -> dict[str, Any]:
     """The history's values that a saved palette asks for. Its size replaces a typed one."""
-    return {_TYPED: {}} if palette.pixel_size else {}
+    return {TYPED: {}} if palette.pixel_size else {}
 
 
 def show_box(found: Collection[PixelSize | None], palette: Palette) -> None:
     """`found` has the size that each measured image takes if none is typed."""
     box = _box()
-    saved = palette.pixel_size and PixelSize(palette.pixel_size, palette.pixel_size, palette.unit)
-    sizes = set(found) or {saved or None}
+    saved = palette.pixel_size_at()
+    sizes = set(found) or {saved}
     used = [0.0, box["typed"][1] if box["typed"] else DEFAULT_UNIT]
     if typed():
         used, origin = box["typed"], "Typed, and used for every image here. 0 takes it back."

@@ -1,6 +1,5 @@
 """The printer's choices: the paper, and how the films are made."""
 
-import base64
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from lib.color.srgb import to_bytes, to_hex
+from lib.model.notebook import file_url
 from lib.model.palette import Palette, PaletteError, Swatch, as_color
 from lib.model.picture import ImageError, Picture
 from lib.model.press import DEFAULT_CHOKE, Press
@@ -138,7 +138,7 @@ def _curves_url(_: Picture, result: Result, paper: str | None, keep_enclosed: bo
         result = replace(result, picture=replace(result.picture, dpi=None))
         svg = svg_bytes(Printing(paper, press=Press(keep_enclosed=keep_enclosed)).printed(result))
         if len(svg) <= _MOST_SVG_BYTES:
-            return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+            return file_url(svg, "svg+xml")
     return ""
 
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from lib.model.picture import ImageError, Picture
 from lib.model.settings import Edit, Settings
 from lib.projects.archive import ProjectError, project_zip, read_project
 from lib.projects.project import Learning, Project, ProjectImage
-from lib.ui import settings, tab, unsaved
+from lib.ui import bands, settings, tab, unsaved
 from lib.ui.server.owner import session_owner
 from lib.ui.source import SessionImage
 from lib.ui.widgets.download import download
@@ -25,7 +24,6 @@ from lib.ui.workspace.history import ALL_IMAGES, Document, History
 
 _TASKS = {"quantization": "quantize", "segmentation": "segment"}  # By each page's key.
 _SETTING = "setting."
-_SIZES = "pixel_sizes"  # Among a document's values: a side and a unit, by the image's digest.
 # These widgets only show what is saved elsewhere: the open image, and an image's pixel size.
 _NOT_CONTROLS = settings.SAMPLE.key, "pixel_size", "unit"
 
@@ -87,7 +85,7 @@ def open_project(data: bytes) -> tuple[str, ListedImage]:
     for image, source in zip(project.images, sources, strict=True):
         entries.append((BATCH if image.is_in_batch else IMAGES).put(source))
         if image.selection.bands or image.selection.plane or not image.is_in_batch:
-            tab.save(f"bands.{image.digest[:16]}", [image.selection.bands, image.selection.plane])
+            bands.remember(source)
     for page, digest, document in work:
         if digest == ALL_IMAGES:
             document = replace(document, painting=replace(project.painting, masks=masks))
@@ -187,15 +185,17 @@ def _controls(saved: dict[str, Any]) -> dict[str, Any]:
     """Undo puts these in the session, where a name of the app's own must not be overwritten."""
     taken = set(st.session_state) - set(_control_keys())
     controls = {key: value for key, value in saved.items() if key not in taken}
-    if _SIZES in saved:
-        sizes = saved[_SIZES].items()
-        controls[_SIZES] = {image: [float(side), str(unit)] for image, (side, unit) in sizes}
+    if pixel_size.TYPED in saved:
+        sizes = saved[pixel_size.TYPED].items()
+        controls[pixel_size.TYPED] = {
+            image: [float(side), str(unit)] for image, (side, unit) in sizes
+        }
     return controls
 
 
 def _checked(image: ProjectImage, project: Project) -> SessionImage:
     try:
-        read: Callable[[], bytes] = keep(image.read())
+        read = keep(image.read())
         source = replace(SessionImage.of(image.name, read), selection=image.selection)
         if image in project.marked_images:
             image.check_level(source.pixels)
