@@ -68,7 +68,8 @@ def quantize_animation(
     if (original := open_animation(read_bytes(source), pixel_limit())) is None:
         raise ImageError("The file is no animated GIF, PNG or WebP. Use quantize for a still.")
     clip = playable(original, format)
-    used = settings.applied_to(clip_palette(clip, settings)).updated(kind=kind)
+    found = clip_palette(clip, settings)
+    used = settings.applied_to(found).updated(kind=kind or found.kind)
     redrawn = redraw(clip, used, format)
     write_files([(Path(target), redrawn.content)])
     for note in redrawn.notes[len(original.notes) :]:

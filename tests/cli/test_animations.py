@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from lib import quantize_animation, shrink
+from lib import Palette, quantize_animation, shrink
 from lib.cli import main
 from lib.reading.clips import open_clip
 from tests.support.clips import (
@@ -127,6 +127,20 @@ def test_a_given_palette_serves_every_frame_even_an_empty_one(tmp_path, kind):
     quantize_animation(source, tmp_path / f"b.{kind}", palette=["#f00", "#fff"])
     expected = (frames[..., 3:] > 0) * [255, 0, 0, 255]
     assert np.array_equal(rgba_of(open_clip(tmp_path / f"b.{kind}")), expected)
+
+
+@pytest.mark.parametrize("kind", ["photo", "artwork"])
+def test_the_library_follows_the_kind_of_a_given_palette(tmp_path, kind):
+    large = np.full((2, 400, 400), 255, np.uint8)
+    large[0, 102:302, 102:302] = large[1, 122:322, 122:322] = 0
+    large[:, 20:60, 20:60] = 128
+    frames = [Image.fromarray(frame).reduce(4).convert("RGB") for frame in large]
+    frames[0].save(tmp_path / "a.png", save_all=True, append_images=frames[1:], duration=100)
+    palette = Palette.of(["#000", "#808080", "#fff"]).updated(kind=kind)
+    used = quantize_animation(tmp_path / "a.png", tmp_path / "b.png", palette=palette)
+    shown = rgba_of(open_clip(tmp_path / "b.png"))[0, ..., :3]
+    assert (shown[50, 25] == 128).all() == (kind == "photo")  # This pixel is half covered.
+    assert used.kind == kind
 
 
 def test_the_paper_is_clear_even_in_a_frame_that_has_no_ink(tmp_path):
