@@ -206,7 +206,7 @@ def test_a_fault_of_ours_is_not_blamed_on_the_file(kind, monkeypatch):
         load_image(encoded(photo(step=16), kind))
 
 
-@pytest.mark.parametrize("step", ["decode.stated_dpi", "openers.check_size", "decode._release"])
+@pytest.mark.parametrize("step", ["pillow.stated_dpi", "openers.check_size", "pillow._release"])
 def test_a_fault_between_the_calls_of_a_decoder_is_not_blamed_on_the_file(step, monkeypatch):
     monkeypatch.setattr(f"lib.reading.{step}", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
