@@ -8,10 +8,11 @@ from importlib import import_module
 
 import numpy as np
 
-from lib.api import despeckle, quantize, segment
+from lib.api import apply_palette, despeckle, quantize, segment
 from lib.clustering.counts import count_colors
 from lib.comparing.ciede2000 import mean_ciede2000
 from lib.comparing.ssim import mean_ssim
+from lib.learning.classes import learn
 from lib.model.picture import as_picture
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.runtime.background import compiling_last
@@ -47,6 +48,7 @@ def warm_up_in_background() -> None:
         partial(import_module, "scipy.optimize"),  # For Dong's table.
         partial(quantize, _BLOCKS),
         lambda: despeckle(quantize(_NOISE, 3), 2),
+        *(partial(_warm_up_painting, context) for context in ("no", "yes")),
     ]
 
     def work() -> None:
@@ -65,6 +67,12 @@ def _warm_up_measures() -> None:
     counts = count_colors(picture)
     mean_ssim(picture, result.labels, result.palette)
     mean_ciede2000(counts, np.zeros(len(counts), np.uint8), result.palette)
+
+
+def _warm_up_painting(context: str) -> None:
+    marks = np.zeros(_NOISE.shape[:2], np.uint8)
+    marks[:4], marks[-4:] = 1, 2
+    apply_palette(_NOISE, learn([(as_picture(_NOISE), marks)], context=context).palette)
 
 
 def _warm_up(function: Callable[..., object], method: str) -> None:
