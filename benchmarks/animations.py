@@ -4,9 +4,10 @@ Give it a folder of videos and GIF files. It needs those three programs on the p
 clip it takes 40 frames at 10 a second, 480 pixels wide unless its name begins with "screen".
 """
 
-import subprocess
+import argparse
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,8 @@ from PIL import Image, ImageSequence
 from scipy.ndimage import maximum_filter
 from ssimulacra2 import compute_ssimulacra2
 
-from benchmarks.common import fewhue, folder_argument, print_versions, timed
+from benchmarks.common import fewhue, print_versions, timed_in_turns
+from benchmarks.peers import run
 from lib.shrinking.error import DEFAULT_QUALITY
 
 FRAMES, RATE, WIDTH = 40, 10, 480
@@ -28,10 +30,6 @@ class Verdict(NamedTuple):
     size: int
     score: float
     flicker: float
-
-
-def run(*command: object) -> None:
-    subprocess.run([str(word) for word in command], check=True, capture_output=True)
 
 
 def shown(path: Path) -> np.ndarray:
@@ -68,9 +66,7 @@ def size_at(score: float, default: Verdict, ours: Callable[[int], Verdict]) -> f
     return float(np.exp(np.interp(score, scores, np.log(sizes), right=np.inf)))
 
 
-def compare(clip: Path, scratch: Path) -> float:
-    """Print a clip's figures, and return our size at gifski's score as a share of its size."""
-    folder, target, peer = scratch / "frames", scratch / "ours.gif", scratch / "peer.gif"
+def write_frames(clip: Path, folder: Path) -> np.ndarray:
     folder.mkdir()
     scale = "" if clip.name.startswith("screen") else f",scale={WIDTH}:-2:flags=lanczos"
     cut = "-vf", f"fps={RATE}{scale}", "-frames:v", FRAMES, "-pix_fmt", "rgb24"
@@ -79,6 +75,21 @@ def compare(clip: Path, scratch: Path) -> float:
     sources = np.array([np.array(Image.open(file)) for file in files])
     for file, rgb in zip(files, sources, strict=True):  # Without color tags, which only we apply.
         Image.fromarray(rgb).save(file)
+    return sources
+
+
+def compare_times(folder: Path, width: int) -> None:
+    ours = partial(fewhue, "shrink", folder, f"--fps={RATE}", "-o", folder.with_name("ours.gif"))
+    options = "--fps", RATE, "-W", width, "-o", folder.with_name("gifski.gif")
+    own, other = timed_in_turns(
+        ours, partial(run, "gifski", *options, *sorted(folder.iterdir())), 3
+    )
+    print(f"  {own:.2f} s, and gifski {other:.2f} s ({own / other:.2f}×)")
+
+
+def compare_sizes(folder: Path, sources: np.ndarray) -> float:
+    """From the files that were timed. Returns our size at gifski's score, over its size."""
+    target, peer = folder.with_name("ours.gif"), folder.with_name("ffmpeg.gif")
 
     def shrink(*arguments: str | Path) -> Path:
         fewhue("shrink", *arguments, "-o", target, "--force")
@@ -87,21 +98,17 @@ def compare(clip: Path, scratch: Path) -> float:
     def from_frames(quality: int) -> Verdict:
         return judge(sources, shrink(folder, f"--fps={RATE}", f"--quality={quality}"))
 
-    our_time, _ = timed(lambda: shrink(folder, f"--fps={RATE}"))
-    ours = judge(sources, target)
-    options = "--fps", RATE, "-W", sources.shape[2], "-o", peer
-    their_time, _ = timed(lambda: run("gifski", *options, *files))
-    gifski = judge(sources, peer)
+    ours, gifski = judge(sources, target), judge(sources, folder.with_name("gifski.gif"))
     share = size_at(gifski.score, ours, from_frames) / gifski.size
     run("ffmpeg", "-y", "-r", RATE, "-i", folder / "%02d.png", "-vf", PALETTE_FILTERS, peer)
-    print(f"{clip.stem}: {share:.2f}× at gifski's score, in {our_time / their_time:.2f}× its time")
+    print(f"  {share:.2f}× gifski's size at its score")
     for name, verdict in ("Fewhue", ours), ("gifski", gifski), ("ffmpeg", judge(sources, peer)):
         print(
             f"  {name} {verdict.size:9,} bytes  {verdict.score:.1f}  flicker {verdict.flicker:.3f}"
         )
 
     # ffmpeg's file stands for a GIF that a user already has.
-    existing, lossy = shown(peer), scratch / "lossy.gif"
+    existing, lossy = shown(peer), folder.with_name("lossy.gif")
     run("gifsicle", "-O3", "--lossy=30", peer, "-o", lossy)
     gifsicle = judge(existing, lossy)
 
@@ -114,12 +121,20 @@ def compare(clip: Path, scratch: Path) -> float:
 
 
 def main() -> None:
-    clips, shares = sorted(folder_argument(__doc__).iterdir()), []
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a folder of clips")
+    parser.add_argument("--times", action="store_true", help="skip the judging, which is slow")
+    options, shares = parser.parse_args(), []
     print_versions("ssimulacra2")
-    for clip in clips:
-        with tempfile.TemporaryDirectory() as name:
-            shares.append(compare(clip, Path(name)))
-    print(f"Size at gifski's score {np.mean(shares):.2f}×, and at worst {max(shares):.2f}×")
+    for clip in sorted(options.folder.iterdir()):
+        print(clip.stem)
+        with tempfile.TemporaryDirectory() as scratch:
+            sources = write_frames(clip, folder := Path(scratch, "frames"))
+            compare_times(folder, sources.shape[2])
+            if not options.times:
+                shares.append(compare_sizes(folder, sources))
+    if shares:
+        print(f"Size at gifski's score {np.mean(shares):.2f}×, and at worst {max(shares):.2f}×")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Land cover learned from all the bands of a scene: python -m benchmarks.bands FOLDER
+"""Land cover learned from all the bands of a scene.
 
 The folder holds NAME.tif, and marks of separate places in NAME-classes-a.png and -b.png. Each set
 teaches once and tests once. It fails if a balanced accuracy is under its scene's target.
@@ -12,6 +12,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
+from benchmarks.common import folder_argument
 from lib import apply_palette, learn_classes, load_image
 
 TARGETS = {"landsat5-tm": 0.98, "sentinel2": 0.90}
@@ -45,4 +46,4 @@ def main(folder: Path) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main(folder_argument(__doc__)))

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from benchmarks.common import images_in
+from benchmarks.common import images_in, megabytes, timed
 from benchmarks.server import BARE_COMMAND, ROOT, Server, serving
 from benchmarks.session import Session
 from lib import load_image, quantize, segment
@@ -27,9 +27,8 @@ PARTS = "warm", "cold", "big", "mixed", "neighbors"
 
 
 def memory(server: Server) -> str:
-    lines = Path(f"/proc/{server.pid}/status").read_text().splitlines()
-    sizes = {line.split()[0]: int(line.split()[1]) * 1024 / 1e6 for line in lines if " kB" in line}
-    return f"{sizes['VmRSS:']:.0f} MB now, {sizes['VmHWM:']:.0f} MB at the peak"
+    now, peak = (megabytes(field, server.pid) for field in ("VmRSS", "VmHWM"))
+    return f"{now:.0f} MB now, {peak:.0f} MB at the peak"
 
 
 def cpu_seconds(server: Server) -> float:
@@ -46,10 +45,8 @@ def wait_until_idle(server: Server) -> float:
     return time.perf_counter() - started - 0.5
 
 
-def timed(step: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    step(*arguments)
-    return time.perf_counter() - started
+def seconds(step: Callable[..., object], *arguments: object) -> float:
+    return timed(partial(step, *arguments), 1)[0]
 
 
 def run_class(server: Server, photos: list[bytes]) -> None:
@@ -67,7 +64,7 @@ def run_class(server: Server, photos: list[bytes]) -> None:
     with ThreadPoolExecutor(len(photos)) as users:
         for name, step in steps.items():  # The worst case: everyone clicks at the same moment.
             before = cpu_seconds(server)
-            times = list(users.map(partial(timed, step), sessions, photos))
+            times = list(users.map(partial(seconds, step), sessions, photos))
             print(
                 f"  {name:10} median {np.median(times):.1f} s, slowest {max(times):.1f} s, "
                 f"{(cpu_seconds(server) - before) / len(photos):.2f} CPU s a user"
@@ -101,9 +98,9 @@ def run_neighbors(server: Server, big: bytes, small: bytes) -> None:
         ("a large speck size", "Quantization", "colors=64&specks=500"),
     ):
         with ThreadPoolExecutor(1) as other:
-            work, waits = other.submit(timed, slow.visit, page, query), []
+            work, waits = other.submit(seconds, slow.visit, page, query), []
             while not work.done():
-                waits.append(timed(quick.visit, "Quantization", f"colors={next(counts)}"))
+                waits.append(seconds(quick.visit, "Quantization", f"colors={next(counts)}"))
         print(f"  behind {name} of {work.result():.1f} s, a redraw took at most {max(waits):.1f} s")
     slow.start("Comparison", "colors=200")
     time.sleep(1)

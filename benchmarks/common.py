@@ -16,6 +16,7 @@ from lib import load_image
 from lib.reading.decode import EXTENSIONS
 
 Value = TypeVar("Value")
+Job = Callable[[], object]
 
 
 def folder_argument(description: str | None) -> Path:
@@ -38,6 +39,18 @@ def timed(function: Callable[[], Value], runs: int = 3) -> tuple[float, Value]:
         value = function()
         times.append(perf_counter() - started)
     return float(np.median(times)), value
+
+
+def timed_in_turns(ours: Job, theirs: Job, runs: int) -> np.ndarray:
+    """The median time of each. They take turns, so that a busy spell slows both."""
+    ours()  # The first run may compile.
+    return np.median([[timed(job, 1)[0] for job in (ours, theirs)] for _ in range(runs)], axis=0)
+
+
+def megabytes(field: str, process: int | str = "self") -> float:
+    """From Linux: "VmRSS" is the memory in use, and "VmHWM" its peak."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
 
 def fewhue(*arguments: str | Path) -> None:

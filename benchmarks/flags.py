@@ -9,28 +9,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
 from benchmarks.common import folder_argument
-from lib import apply_palette, learn_classes, load_image, measure
+from benchmarks.learning import Pair, pairs_in
+from lib import apply_palette, learn_classes, measure
 from lib.measuring.drift import FLAG
 from lib.model.palette import Palette
 
-Pair = tuple[np.ndarray, np.ndarray]
 SETS = "blood2", "nuclei", "blood1", "he"
 TAUGHT, TESTED, DRAWS = 5, 12, 4
 LIGHTS = {"plain": 1, "warm": (1, 0.9, 0.75), "cold": (0.85, 1, 1.1), "dim": 0.75, "dark": 0.45}
 EMPTY_SIDE = 32
 
 
-def pairs_in(folder: Path) -> list[Pair]:
-    pairs = []
-    for path in sorted([*folder.rglob("*-classes.png"), *folder.rglob("*-objects.png")]):
-        mask = np.asarray(Image.open(path))
-        mask = 1 + (mask > 0) if path.stem.endswith("objects") else mask
-        pairs.append((load_image(path.with_stem(path.stem[:-8])).rgb, mask.astype(np.uint8)))
-    return pairs
+def marked_in(folder: Path) -> list[Pair]:
+    objects = pairs_in(folder, "**/*-objects.png")
+    as_classes = [(image, 1 + (mask > 0).astype(np.uint8)) for image, mask in objects]
+    return pairs_in(folder, "**/*-classes.png") + as_classes
 
 
 def variants(image: np.ndarray, mask: np.ndarray) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
@@ -66,7 +62,7 @@ def main() -> None:
     folder = folder_argument(__doc__)
     for name in SETS:
         groups = defaultdict[str, list[bool]](list)
-        for variant, palette, image, score in trials(pairs_in(folder / name)):
+        for variant, palette, image, score in trials(marked_in(folder / name)):
             flag = measure(image, palette)[0][FLAG]
             if score < 0.5:
                 groups["Dice under 0.5"].append(bool(flag))

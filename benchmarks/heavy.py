@@ -19,6 +19,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
+from benchmarks.common import megabytes
 from lib.comparing.warm_up import warm_up_in_background
 from lib.measuring.objects import ObjectMap, ObjectOptions, Objects
 from lib.model.picture import ImageError, Picture
@@ -86,8 +87,7 @@ def peak_megabytes(name: str, jobs: list[Callable[[], str]]) -> float:
     started = time.process_time()
     with ThreadPoolExecutor(len(jobs)) as users:
         outcomes = list(users.map(lambda job: job(), jobs))
-    status = Path("/proc/self/status").read_text()
-    peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    peak = megabytes("VmHWM")
     seconds = time.process_time() - started
     print(f"{name:26} {peak:4.0f} MB {seconds:5.1f} CPU s  {', '.join(outcomes)}", flush=True)
     return peak

@@ -1,10 +1,5 @@
-"""`perceptual` beside pngquant 3, by SSIMULACRA2, Butteraugli, CIEDE2000 and file size.
+"""`perceptual` beside pngquant 3, by SSIMULACRA2, Butteraugli, CIEDE2000 and file size."""
 
-It needs `butteraugli_main`, from Debian's libjxl-devtools.
-"""
-
-import subprocess
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -16,6 +11,7 @@ from skimage.color import deltaE_ciede2000, rgb2lab
 from ssimulacra2 import compute_ssimulacra2
 
 from benchmarks.common import folder_argument, geometric_mean, images_in, print_versions
+from benchmarks.peers import butteraugli, pngquant
 from lib import quantize, save_image
 
 
@@ -25,16 +21,9 @@ def judge(original: Path, reduced: Path) -> np.ndarray:
         [Image.open(p).convert("RGB") for p in (original, reduced)],
     )
     images[1].save(plain := reduced.with_suffix(".ppm"))  # No judge then reads a gamma chunk.
-    command: list[str | Path] = [
-        "butteraugli_main",
-        original.with_suffix(".ppm"),
-        plain,
-        "--pnorm",
-        "3",
-    ]
-    butteraugli = subprocess.run(command, capture_output=True, check=True).stdout.split()[-1]
+    norm = butteraugli(original.with_suffix(".ppm"), plain)[1]
     ciede2000 = deltaE_ciede2000(*(rgb2lab(np.asarray(image)) for image in images)).mean()
-    return np.array([compute_ssimulacra2(original, plain), float(butteraugli), ciede2000, size])
+    return np.array([compute_ssimulacra2(original, plain), norm, ciede2000, size])
 
 
 def beside_pngquant(colors: int, dither: str, rgb: np.ndarray) -> np.ndarray:
@@ -44,11 +33,7 @@ def beside_pngquant(colors: int, dither: str, rgb: np.ndarray) -> np.ndarray:
         for path in original, original.with_suffix(".ppm"):
             Image.fromarray(rgb).save(path)
         save_image(quantize(rgb, colors, dither=dither), ours)
-        pngquant, options = (
-            Path(sys.executable).with_name("pngquant"),
-            ["--nofs"] * (dither == "none"),
-        )
-        subprocess.run([pngquant, *options, "-o", theirs, str(colors), original], check=True)
+        pngquant(original, theirs, colors, dither != "none")
         mine, peer = judge(original, ours), judge(original, theirs)
     return np.append(mine[0] - peer[0], mine[1:] / peer[1:])
 

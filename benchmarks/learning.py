@@ -2,12 +2,8 @@
 
 The folder holds sets of `NAME.png` with `NAME-classes.png`, in which 1 is the background. A set
 may be split into `teach` and `test`. Drawn plants on soil are added.
-The forest is slow, so its figures are kept in the temporary folder.
 """
 
-import hashlib
-import json
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import process_time
@@ -19,8 +15,7 @@ from skimage.feature import multiscale_basic_features
 from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.common import folder_argument, print_versions
-from lib import Picture, apply_palette, learn_classes, load_image
-from lib.learning.classes import learn
+from lib import apply_palette, learn_classes, load_image
 
 Pair = tuple[np.ndarray, np.ndarray]
 TAUGHT = 5
@@ -28,10 +23,11 @@ DRAWS = 6  # Of the images that are taught
 FOREST_PIXELS = 30_000
 
 
-def pairs_in(place: Path) -> list[Pair]:
+def pairs_in(place: Path, pattern: str = "*-classes.png") -> list[Pair]:
+    """Each mask that fits the pattern, after the image that it is named for."""
     return [
-        (load_image(mask.with_stem(mask.stem[:-8])).rgb, np.asarray(Image.open(mask)))
-        for mask in sorted(place.glob("*-classes.png"))
+        (load_image(mask.with_stem(mask.stem.rpartition("-")[0])).rgb, np.asarray(Image.open(mask)))
+        for mask in sorted(place.glob(pattern))
     ]
 
 
@@ -103,16 +99,11 @@ def with_forest(taught: list[Pair], tests: list[Pair]) -> list[float]:
         found = multiscale_basic_features(image, sigma_min=1, sigma_max=8, channel_axis=-1)
         return found.reshape(-1, found.shape[-1])
 
-    digest = hashlib.sha256(b"".join(part.tobytes() for pair in taught + tests for part in pair))
-    kept = Path(tempfile.gettempdir()) / f"fewhue-forest-figures-{digest.hexdigest()[:16]}.json"
-    if not kept.exists():
-        values = np.vstack([features(image)[marks.ravel() > 0] for image, marks in taught])
-        classes = np.concatenate([marks[marks > 0] for _, marks in taught])
-        chosen = np.random.default_rng(0).permutation(len(classes))[:FOREST_PIXELS]
-        forest = RandomForestClassifier(30, random_state=0).fit(values[chosen], classes[chosen])
-        figures = judged(lambda rgb: forest.predict(features(rgb)).reshape(rgb.shape[:2]), tests)
-        kept.write_text(json.dumps(figures))
-    return list(json.loads(kept.read_text()))
+    values = np.vstack([features(image)[marks.ravel() > 0] for image, marks in taught])
+    classes = np.concatenate([marks[marks > 0] for _, marks in taught])
+    chosen = np.random.default_rng(0).permutation(len(classes))[:FOREST_PIXELS]
+    forest = RandomForestClassifier(30, random_state=0).fit(values[chosen], classes[chosen])
+    return judged(lambda rgb: forest.predict(features(rgb)).reshape(rgb.shape[:2]), tests)
 
 
 def with_fewhue(taught: list[Pair], tests: list[Pair]) -> tuple[list[float], str]:
@@ -166,10 +157,6 @@ def main() -> None:
                 f"times as fast; {' '.join(choices)}",
                 flush=True,
             )
-    image, mask = plants(0, 1000)
-    marks, started = strokes(mask, np.random.default_rng(0)), process_time()
-    learn([(Picture(image), marks)])
-    print(f"Learning from strokes at 1 MP: {process_time() - started:.2f} s")
 
 
 if __name__ == "__main__":

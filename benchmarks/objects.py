@@ -7,14 +7,14 @@ found when its intersection over union with a true one is over a half.
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 from skimage.feature import peak_local_max
 from skimage.filters import threshold_otsu
 from skimage.segmentation import watershed
 
 from benchmarks.common import folder_argument
-from lib import apply_palette, find_objects, learn_classes, load_image
+from benchmarks.learning import pairs_in
+from lib import apply_palette, find_objects, learn_classes
 from lib.measuring.objects import ObjectOptions, number_objects
 
 _TAUGHT, _DRAWS = 5, 5
@@ -44,18 +44,16 @@ def otsu_watershed(rgb: np.ndarray) -> np.ndarray:
 
 
 def main(folder: Path) -> None:
-    paths = sorted(folder.glob("*-objects.png"))
-    truths = [np.asarray(Image.open(path)) for path in paths]
-    images = [load_image(path.with_name(path.name.replace("-objects", ""))) for path in paths]
-    otsu = [object_f1(otsu_watershed(i.rgb), t) for i, t in zip(images, truths, strict=True)]
-    grays = [image.rgb.mean(axis=2) for image in images]
+    images, truths = zip(*pairs_in(folder, "*-objects.png"), strict=True)
+    otsu = [object_f1(otsu_watershed(i), t) for i, t in zip(images, truths, strict=True)]
+    grays = [image.mean(axis=2) for image in images]
     ours = [
         object_f1(number_objects(gray > threshold_otsu(gray), ObjectOptions()), truth)
         for gray, truth in zip(grays, truths, strict=True)
     ]
     table = []
     for seed in range(_DRAWS):
-        taught, others = np.split(np.random.default_rng(seed).permutation(len(paths)), [_TAUGHT])
+        taught, others = np.split(np.random.default_rng(seed).permutation(len(images)), [_TAUGHT])
         classes = learn_classes([images[i] for i in taught], [1 + (truths[i] > 0) for i in taught])
         scores = []
         for i in others:

@@ -3,13 +3,11 @@
 The folder holds each scan as NAME.png, with its ink black in NAME-ink.png.
 """
 
-import argparse
-from pathlib import Path
-
 import numpy as np
 from PIL import Image
 from skimage.filters import threshold_sauvola
 
+from benchmarks.common import folder_argument
 from lib import load_image, quantize
 
 _MOST_COLORS = 3  # The paper and two pens.
@@ -21,11 +19,10 @@ def f_measure(found: np.ndarray, ink: np.ndarray) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    folder = folder_argument(__doc__)
     rows = []
     print(f"{'scan':20} Fewhue Sauvola colors")
-    for mask in sorted(parser.parse_args().folder.glob("*-ink.png")):
+    for mask in sorted(folder.glob("*-ink.png")):
         path = mask.with_stem(mask.stem.removesuffix("-ink"))
         ink = np.asarray(Image.open(mask).convert("L")) < 128
         gray, picture = np.asarray(Image.open(path).convert("L")), load_image(path)

@@ -1,31 +1,18 @@
-"""The size, look and speed of `fewhue shrink`, beside pngquant followed by oxipng.
+"""The size and the look of `fewhue shrink`, beside pngquant followed by oxipng.
 
-Give it a folder of PNG files. It needs `pngquant` and libjxl's `butteraugli_main` on the path.
+Give it a folder of PNG files. Transparency is judged over gray.
 """
 
-import subprocess
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import oxipng
 from PIL import Image
 from ssimulacra2 import compute_ssimulacra2
 
-from benchmarks.common import fewhue, folder_argument, geometric_mean, print_versions, timed
+from benchmarks.common import fewhue, folder_argument, geometric_mean, print_versions
+from benchmarks.peers import butteraugli, pngquant_and_oxipng
 from lib import load_image
-from lib.runtime.threads import WORKERS
-
-
-def run_peers(sources: list[Path], folder: Path) -> None:
-    def shrink(source: Path) -> None:
-        target = folder / source.name
-        subprocess.run(["pngquant", "--force", "--output", target, source], check=True)
-        oxipng.optimize(target, strip=oxipng.StripChunks.safe())
-
-    with ThreadPoolExecutor(WORKERS) as pool:
-        list(pool.map(shrink, sources))
 
 
 def over_gray(source: Path, target: Path) -> str:
@@ -39,8 +26,7 @@ def over_gray(source: Path, target: Path) -> str:
 def judge(source: Path, result: Path, scratch: Path) -> tuple[float, ...]:
     """The bytes, SSIMULACRA2, and Butteraugli's maximum and 3-norm."""
     pair = over_gray(source, scratch / "source.png"), over_gray(result, scratch / "result.png")
-    printed = subprocess.check_output(["butteraugli_main", *pair], text=True).split()
-    return result.stat().st_size, compute_ssimulacra2(*pair), float(printed[0]), float(printed[-1])
+    return result.stat().st_size, compute_ssimulacra2(*pair), *butteraugli(*pair)
 
 
 def main() -> None:
@@ -51,8 +37,9 @@ def main() -> None:
         folders = ours, theirs = scratch / "ours", scratch / "theirs"
         for folder in folders:
             folder.mkdir()
-        our_time, _ = timed(lambda: fewhue("shrink", *sources, "-o", ours, "--force"))
-        their_time, _ = timed(lambda: run_peers(sources, theirs))
+        fewhue("shrink", *sources, "-o", ours)
+        for source in sources:
+            pngquant_and_oxipng(source, theirs / source.name)
         our, their = (
             np.array([judge(source, folder / source.name, scratch) for source in sources]).T
             for folder in folders
@@ -66,7 +53,6 @@ def main() -> None:
     )
     maximum, norm = our[2:].sum(axis=1) / their[2:].sum(axis=1)
     print(f"Butteraugli {maximum:.2f}×, and its 3-norm {norm:.2f}×")
-    print(f"Time {our_time / their_time:.2f}×")
 
 
 if __name__ == "__main__":
