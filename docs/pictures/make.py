@@ -143,13 +143,17 @@ def make_examples() -> None:
     )
 
 
-def make_screenshot() -> None:
+def make_screenshots() -> None:
     with serving() as server, browsing() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(f"{server.url}/Quantization?sample=logo&purpose=inks")
         page.get_by_alt_text("Result").first.wait_for(timeout=0)
         wait_until_drawn(page)
         save_small("app.png", Image.open(io.BytesIO(page.screenshot())))
+        page.goto(f"{server.url}/Lessons?lesson=rule&sample=chelsea&threshold=50")
+        page.get_by_text("So K =").wait_for(timeout=0)
+        wait_until_drawn(page)
+        save_small("teaching.png", Image.open(io.BytesIO(page.screenshot())))
 
 
 if __name__ == "__main__":
@@ -159,4 +163,4 @@ if __name__ == "__main__":
             if main(command.split()):
                 sys.exit(f"This failed: fewhue {command}")
         make_examples()
-    make_screenshot()
+    make_screenshots()

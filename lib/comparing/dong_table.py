@@ -137,8 +137,6 @@ def _agreement(baseline: Result, result: Result, window: Window) -> Agreement:
 
 def match_classes(first: Result, second: Result) -> tuple[float, np.ndarray]:
     """χ under the best pairing of classes, and the partner in `second` of each class of `first`."""
-    from scipy.optimize import linear_sum_assignment  # noqa: PLC0415  (slow to import)
-
     count = max(len(first.palette), len(second.palette))
     ours, theirs = first.labels.reshape(-1), second.labels.reshape(-1)
     shared = np.zeros(count * count, np.int64)
@@ -147,7 +145,13 @@ def match_classes(first: Result, second: Result) -> tuple[float, np.ndarray]:
         if first.mask is not None:
             pairs = pairs[first.mask.reshape(-1)[run]]
         shared += np.bincount(pairs, None, len(shared))
-    table = shared.reshape(count, count)
+    return match_labels(shared.reshape(count, count))
+
+
+def match_labels(table: np.ndarray) -> tuple[float, np.ndarray]:
+    """The same, from the number of pixels that have each pair of labels."""
+    from scipy.optimize import linear_sum_assignment  # noqa: PLC0415  (slow to import)
+
     classes, partners = linear_sum_assignment(table, maximize=True)
     return float(table[classes, partners].sum() / table.sum()), partners.astype(np.uint8)
 

@@ -1,6 +1,5 @@
 """The numbers behind the first three lessons: pixels as points, k-means by hand, and distance."""
 
-from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
@@ -11,45 +10,27 @@ from lib.color.munsell import munsell_to_rgb, nbs_distance, rgb_to_munsell
 from lib.color.srgb import to_hex
 from lib.model.picture import Picture
 from lib.model.result import Result
-from lib.teaching.experiments import thumbnail
 
 PALETTE_SIZES = 64, 16, 8, 4, 2
 HUE_STEP, VALUE_STEP = 2.5, 0.5  # Between the wheel's chips. Chroma goes in steps of 1.
 PAIRS = {"Two greens": ("#22d822", "#64d822"), "Two dark colors": ("#222222", "#642222")}
-_HAND_SIDE = 112  # A browser redraws this many pixels, squared, within a frame.
+_HAND_PIXELS = 4000  # A browser clusters and draws this many within a frame.
 _HIGHEST_CHROMA = 40  # Beyond any sRGB color.
 _CHIP_ERROR = 0.3  # NBS. Rounding to whole levels costs about this; more means clipping.
 
 
-def reductions(picture: Picture) -> list[Result]:
-    """A small copy of the picture in ever fewer colors."""
-    small = thumbnail(picture)
+def reductions(small: Picture) -> list[Result]:
+    """The picture in ever fewer colors."""
     return [quantize(small, size, "kmeans", kind="photo") for size in PALETTE_SIZES]
 
 
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """A tiny picture's pixels, to be clustered by two of their three channels.
-
-    `places` are the flat indices of the solid pixels, and `colors` their (N, 3) RGB.
-    """
-
-    shape: tuple[int, int]
-    places: np.ndarray
-    colors: np.ndarray
-    channels: tuple[int, int]
-
-
-def plane(picture: Picture) -> Plane:
-    """Takes the two channels in which the colors spread over the largest area."""
-    small = thumbnail(picture, _HAND_SIDE)
-    places = small.sample(small.size)
-    colors = small.flat()[0][places]
+def plane(small: Picture) -> tuple[np.ndarray, tuple[int, int]]:
+    """A sample of the pixels, and the two channels in which they spread over the largest area."""
+    colors = small.flat()[0][small.sample(_HAND_PIXELS)]
     spread = np.cov(colors.T, bias=True)
-    channels = max(
+    return colors, max(
         combinations(range(3), 2), key=lambda pair: np.linalg.det(spread[np.ix_(pair, pair)])
     )
-    return Plane(small.shape, places, colors, channels)
 
 
 def printed_hvc(rgb: np.ndarray | tuple[int, int, int]) -> np.ndarray:

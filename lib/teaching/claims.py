@@ -1,4 +1,7 @@
-"""The papers' claims, tested on one image. Each verdict follows from the numbers beside it."""
+"""The papers' claims, tested on one image, in the words and by the limits of the lessons.
+
+Each verdict follows from the numbers beside it.
+"""
 
 import math
 from collections.abc import Sequence
@@ -6,77 +9,94 @@ from dataclasses import dataclass
 from time import thread_time
 
 import numpy as np
+from PIL import Image
 
 from lib.color.munsell import SIMILAR_NBS
 from lib.color.spaces import MUNSELL
+from lib.color.srgb import to_bytes
 from lib.comparing import dong_table, ma_table
-from lib.comparing.verdicts import (
-    NBS,
-    SPEED_MARGIN,
-    SQUARED,
-    Measure,
-    Outcome,
-    color_count,
-    is_faster,
-    is_less,
-)
+from lib.comparing.verdicts import NBS, SQUARED, Measure, Outcome, color_count, is_faster, is_less
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
+from lib.quantization.photo_rule import COVERED_SHARE
 from lib.runtime.compiled import frozen
 from lib.segmentation.conventional import nearest_centers
 from lib.segmentation.lookup import labeler
+from lib.teaching.experiments import thumbnail
+from lib.teaching.limits import MUCH_FASTER, SAME_AGREEMENT
+from lib.teaching.starts import labels_at_end
+from lib.writing.save import labeled_image
 
-# The papers put no numbers on these words, so the bars are ours. The page shows them.
-_UNDAMAGED_SHARE = 0.9
-_MUCH_FASTER = 2.0
-_SAME_CLASSES = 0.995
 _CLUSTERS = 4
 _TIMED_PIXELS, _TIMINGS = 2**16, 100
+_OCTREE, _FUZZY, _KERNEL = "the octree", "fuzzy clustering", "kernel clustering"
+_PLAIN, _PYRAMID = "plain k-means", "Dong's method"
 
 _DONG_CLAIMS = (
-    "The upper layer saves iterations on the full image.",
-    "The lookup table makes an iteration faster.",
-    "The method is significantly faster: 12 to 21 times in the paper.",
-    "Its classes are almost identical to those of k-means.",
+    "The pyramid saves steps on the lower layer.",
+    "The lookup table makes a step faster.",
+    "Dong's method is much faster than plain k-means.",
+    "Their results are almost the same.",
 )
 
 
 @dataclass(frozen=True)
 class Claim:
-    paper: str
     claim: str
     measurement: str
     verdict: Outcome
 
 
-def check_ma(analysis: Analysis) -> list[Claim]:
+@dataclass(frozen=True)
+class Trial:
+    """A paper's claims, and by their captions the pictures that were judged."""
+
+    claims: list[Claim]
+    pictures: dict[str, Image.Image]
+
+
+def check_ma(analysis: Analysis) -> Trial:
     octree, fuzzy, kernel = ma_table.compare(analysis, "paper", ma_table.PAPER_METHODS)
-    count = color_count(len(kernel.palette))
+    names = {octree: _OCTREE, fuzzy: _FUZZY, kernel: _KERNEL}
 
-    def beats(claim: str, measure: Measure, rival: ma_table.MaEntry) -> Claim:
+    def beats(title: str, measure: Measure, rival: ma_table.MaEntry, unit: str = "") -> Claim:
+        claim = f"Kernel clustering has a lower {title} than {names[rival]}."
         if not (kernel.errors.squared or rival.errors.squared):
-            return Claim("Ma", claim, f"Both are exact, at {count}", Outcome.UNTESTABLE)
-        figures = f"{measure.text(kernel)} against {measure.text(rival)}, at {count}"
-        return Claim("Ma", claim, figures, is_less(measure.loss(kernel), measure.loss(rival)))
+            return Claim(claim, "Neither has any error.", Outcome.UNTESTABLE)
+        ours, theirs = (f"{names[one]} has {measure.text(one)}{unit}" for one in (kernel, rival))
+        verdict = is_less(measure.loss(kernel), measure.loss(rival))
+        return Claim(claim, f"{_capitalized(ours)}, and {theirs}.", verdict)
 
-    return [
+    claims = [
         _looks_the_same(analysis, kernel),
-        beats("The kernel method has less error (eq. 17) than the octree.", SQUARED, octree),
-        beats("It has less error (eq. 17) than fuzzy c-means.", SQUARED, fuzzy),
-        beats("It is closer to the eye (mean NBS) than fuzzy c-means.", NBS, fuzzy),
+        beats("squared error", SQUARED, octree),
+        beats("squared error", SQUARED, fuzzy),
+        beats("mean error", NBS, fuzzy, " NBS"),
     ]
+    pictures = {
+        f"{_capitalized(name)}, in {color_count(len(entry.palette))}": entry.image()
+        for entry, name in names.items()
+    }
+    return Trial(claims, {"The original": ma_table.original_preview(analysis.picture)} | pictures)
 
 
-def check_dong(analysis: Analysis) -> list[Claim]:
-    plain, pyramid = dong_table.compare_segmentations(analysis, _CLUSTERS, ("kmeans", "pyramid"))
-    if plain.stages:
-        findings = judge_dong(plain, pyramid, *_time_steps(analysis.picture, plain.stages[0].last))
-    else:
-        reason = f"With {color_count(len(analysis.counts))}, there is nothing to iterate on"
-        findings = [(reason, Outcome.UNTESTABLE)] * len(_DONG_CLAIMS)
-    return [
-        Claim("Dong", claim, *found) for claim, found in zip(_DONG_CLAIMS, findings, strict=True)
-    ]
+def check_dong(analysis: Analysis) -> Trial:
+    plain, pyramid = dong_table.compare_segmentations(
+        analysis, _CLUSTERS, ("kmeans", "pyramid"), dong_table.REPEATS
+    )
+    if not plain.stages:
+        reason = f"With only {color_count(len(analysis.counts))}, k-means has no step to take."
+        return Trial([Claim(claim, reason, Outcome.UNTESTABLE) for claim in _DONG_CLAIMS], {})
+    findings = judge_dong(plain, pyramid, *_time_steps(analysis.picture, plain.stages[0].last))
+    small = Analysis(thumbnail(analysis.picture))
+    pictures = {
+        f"{_capitalized(name)}, with K = {_CLUSTERS}": labeled_image(
+            labels_at_end(small, stage), to_bytes(stage.last), small.picture.alpha
+        )
+        for name, stage in ((_PLAIN, plain.stages[-1]), (_PYRAMID, pyramid.stages[-1]))
+    }
+    claims = [Claim(claim, *found) for claim, found in zip(_DONG_CLAIMS, findings, strict=True)]
+    return Trial(claims, pictures)
 
 
 def judge_dong(
@@ -85,25 +105,28 @@ def judge_dong(
     with_table: Sequence[float],
     without: Sequence[float],
 ) -> list[tuple[str, Outcome]]:
-    """The measurement and verdict of each claim. Only the lookup table's rests on times."""
+    """The measurement and verdict of each claim. Only the clock can say what is faster."""
     assert pyramid.agreement is not None
     whole, lower = plain.stages[-1].iterations, pyramid.stages[-1].iterations
-    saving = math.floor(10 * plain.passes / pyramid.passes) / 10
+    speed = is_faster(pyramid.times, plain.times)
+    if speed is Outcome.YES and plain.seconds < MUCH_FASTER * pyramid.seconds:
+        speed = Outcome.NO
     return [
-        (f"{lower} against {whole}, with {_CLUSTERS} clusters", is_less(lower, whole)),
+        (f"{_PYRAMID} takes {lower}, and {_PLAIN} takes {whole}.", is_less(lower, whole)),
         (
-            f"{min(with_table):.2f} ns against {min(without):.2f} ns of CPU time a pixel, the "
-            f"least of {len(without)} runs; a gain under {SPEED_MARGIN - 1:.0%} is a tie",
-            # However little slower the table is, it is not faster.
-            Outcome.NO if min(with_table) > min(without) > 0 else is_faster(with_table, without),
+            f"A pixel takes {min(with_table):.2f} billionths of a second with the lookup table, "
+            f"and {min(without):.2f} without it.",
+            is_faster(with_table, without),
         ),
         (
-            f"k-means reads the pixels {saving:.1f} times as often; the bar is {_MUCH_FASTER:g}",
-            Outcome.YES if saving >= _MUCH_FASTER else Outcome.NO,
+            f"{_PYRAMID} takes {1000 * pyramid.seconds:.1f} thousandths of a second, and {_PLAIN} "
+            f"takes {1000 * plain.seconds:.1f}. Much faster means {MUCH_FASTER:g} times as fast.",
+            speed,
         ),
         (
-            f"χ = {pyramid.agreement.percent}; the bar is {_SAME_CLASSES:.1%}",
-            Outcome.YES if pyramid.agreement.share >= _SAME_CLASSES else Outcome.NO,
+            f"Their agreement is {pyramid.agreement.percent}. Almost the same means "
+            f"{SAME_AGREEMENT:.1%}.",
+            Outcome.YES if pyramid.agreement.share >= SAME_AGREEMENT else Outcome.NO,
         ),
     ]
 
@@ -112,24 +135,27 @@ def _looks_the_same(analysis: Analysis, entry: ma_table.MaEntry) -> Claim:
     """A logo's small inks are few of its pixels, but it does not look the same without them."""
     alike = math.floor(1000 * entry.errors.nbs_shares[0]) / 1000
     measurement = (
-        f"At {color_count(len(entry.palette))}, {alike:.1%} of pixels are within "
-        f"{SIMILAR_NBS:g} NBS; the bar is {_UNDAMAGED_SHARE:.0%}"
+        f"With {color_count(len(entry.palette))}, {alike:.1%} of the pixels are within the "
+        f"tolerance of {SIMILAR_NBS:g} NBS. Looking the same takes {COVERED_SHARE:.0%}."
     )
     lost = 0
     if artwork := analysis.verdict("auto").artwork:
         inks, kept = MUNSELL.from_rgb(artwork.palette), MUNSELL.from_rgb(entry.palette)
         lost = int((np.linalg.norm(inks[:, None] - kept, axis=2).min(axis=1) >= SIMILAR_NBS).sum())
-        measurement += f". Inks lost: {lost} of {len(inks)}; the bar is none"
+        measurement += f" The palette has lost {lost} of the image's {len(inks)} flat colors."
     return Claim(
-        "Ma",
-        "The threshold finds enough colors to leave the image looking the same.",
+        "Ma's rule finds enough colors to leave the image looking the same.",
         measurement,
-        Outcome.YES if alike >= _UNDAMAGED_SHARE and not lost else Outcome.NO,
+        Outcome.YES if alike >= COVERED_SHARE and not lost else Outcome.NO,
     )
 
 
+def _capitalized(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
 def _time_steps(picture: Picture, centers: np.ndarray) -> tuple[list[float], list[float]]:
-    """Nanoseconds to class a pixel with the table and without it, in turns.
+    """Nanoseconds to assign a pixel with the table and without it, in turns.
 
     This thread's CPU time leaves out whatever else the server is doing.
     """

@@ -1,17 +1,16 @@
-"""The lesson on how many colors: Ma's count, and the counts that a tolerance can choose from."""
+"""The lesson on how many colors: the counts that a tolerance can choose from."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from lib.clustering.counts import ColorCounts, count_colors
+from lib.clustering.counts import count_colors
 from lib.color.srgb import to_bytes
 from lib.measuring.errors import nbs_errors
 from lib.model.picture import Picture
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
 from lib.quantization.photo_rule import COVERED_SHARE, fit_count
-from lib.quantization.threshold import Survey
 from lib.quantization.training import TrainingSet
 
 COUNTS = 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256
@@ -26,24 +25,20 @@ class Reduced:
     error: float
 
 
-def reductions(small: Picture, whole: ColorCounts) -> tuple[Reduced, list[Reduced]]:
-    """A small copy by Ma's method, and by k-means at each of `COUNTS` that it has the colors for.
-
-    Ma's count comes from the `whole` image's colors, because a copy's can differ by one.
-    """
+def reductions(small: Picture) -> list[Reduced]:
+    """A small copy by k-means, at each of `COUNTS` that it has the colors for."""
     counts = count_colors(small)
     training = TrainingSet.of(small, counts)
 
-    def reduce(method: str, count: int) -> Reduced:
-        settled = fit_count(training, METHODS[method], count, Settings())[1]
+    def reduce(count: int) -> Reduced:
+        settled = fit_count(training, METHODS["kmeans"], count, Settings())[1]
         palette = to_bytes(settled.centers)
         errors = nbs_errors(counts.colors.T, settled.labels, palette)
         pixels = np.bincount(np.ceil(10 * errors).astype(np.intp), counts.weights)
         tenths = int(np.searchsorted(np.cumsum(pixels), COVERED_SHARE * counts.total))
         return Reduced(palette, counts.paint(small, settled.labels), tenths / 10)
 
-    paper = reduce("kernel-fuzzy", len(Survey.of(whole).paper_seeding().accepted))
-    return paper, [reduce("kmeans", n) for n in sorted({min(n, len(counts)) for n in COUNTS})]
+    return [reduce(count) for count in sorted({min(count, len(counts)) for count in COUNTS})]
 
 
 def fewest_within(tried: list[Reduced], tolerance: float) -> int | None:

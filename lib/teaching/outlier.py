@@ -1,14 +1,30 @@
-"""The outlier lesson: two groups of colors on a line, and one stray color.
+"""The outlier lesson: two groups of colors on a scale, and one stray color.
 
 The lesson's figure clusters them in the browser.
 """
 
 import numpy as np
 
-# A place runs from 0 to 100 along a straight line between these two RGB colors.
-LINE_ENDS = (0, 0, 110), (255, 255, 40)
-GROUPS = np.concatenate([np.linspace(4, 10, 12), np.linspace(17, 23, 12)])
-GROUP_MEANS = 7.0, 20.0
-# The kernel is near 1 everywhere only when σ is many times the line's length.
+GROUPS = np.concatenate([np.linspace(6, 14, 8), np.linspace(36, 44, 8)])
+GROUP_MEANS = 10.0, 40.0
+STRAYS = 4  # Pixels of the stray color.
+# The kernel is near 1 everywhere only when σ is many times the scale's length.
 SIGMAS = *range(2, 61), 80, 100, 150, 200, 500, 1000, 2000
 EPSILON, MAX_STEPS = 1e-4, 500
+
+# The hue turns fastest between the second group and the outlier, where the methods differ.
+_SCALE = {
+    0: (36, 72, 214),
+    20: (64, 164, 245),
+    40: (22, 170, 104),
+    49: (196, 212, 32),
+    58: (255, 166, 0),
+    78: (240, 78, 42),
+    100: (190, 20, 96),
+}
+
+
+def scale_colors() -> np.ndarray:
+    """The RGB color of each whole place from 0 to 100."""
+    channels = np.transpose(list(_SCALE.values()))
+    return np.column_stack([np.interp(range(101), list(_SCALE), own) for own in channels]).round()

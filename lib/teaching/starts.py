@@ -1,17 +1,22 @@
 """The pyramid lesson: Dong's method and plain k-means, from the same random starts."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from lib.clustering.counts import count_colors
+from lib.clustering.nearest import label_colors
+from lib.color.spaces import RGB
+from lib.comparing.dong_table import match_labels
+from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.model.record import Stage
 from lib.segmentation.conventional import conventional
 from lib.segmentation.pyramid import SHRINK, pyramid
 
 STARTS, CLUSTERS = 12, 7
-TIE = 0.05  # Errors within this share of each other count as equally good.
+TIE = 0.05  # Squared errors within this share of each other count as equally good.
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +26,7 @@ class Start:
     plain: Stage
     upper: Stage
     lower: Stage
+    agreement: float
 
     @property
     def cost(self) -> float:
@@ -29,7 +35,7 @@ class Start:
 
     @property
     def error(self) -> float:
-        """J per pixel at the pyramid's end."""
+        """The squared error at the pyramid's end."""
         return float(self.lower.objective[-1])
 
 
@@ -38,16 +44,27 @@ def random_starts(small: Picture) -> list[Start]:
     counts = count_colors(small)
     if len(counts) <= CLUSTERS:
         return []
+
+    def run(centers: np.ndarray) -> Start:
+        (plain,), (upper, lower) = (
+            conventional(small, counts, centers),
+            pyramid(small, counts, centers),
+        )
+        first, second = (label_colors(counts, RGB, stage.last)[0] for stage in (plain, lower))
+        pairs = np.bincount(first.astype(np.intp) * CLUSTERS + second, counts.weights, CLUSTERS**2)
+        return Start(plain, upper, lower, match_labels(pairs.reshape(CLUSTERS, CLUSTERS))[0])
+
     pixels = small.flat()[0][small.sample(small.size)]
     draws = np.random.default_rng(0).integers(len(pixels), size=(STARTS, CLUSTERS))
-    return [
-        Start(*conventional(small, counts, centers), *pyramid(small, counts, centers))
-        for centers in pixels[draws].astype(float)
-    ]
+    return [run(centers) for centers in pixels[draws].astype(float)]
+
+
+def labels_at_end(layer: Analysis, stage: Stage) -> np.ndarray:
+    return layer.counts.paint(layer.picture, label_colors(layer.counts, RGB, stage.last)[0])
 
 
 def excesses(starts: list[Start]) -> np.ndarray:
-    """How far each start's error is above the best one's, as a share of that."""
+    """How far each start's squared error is above the best one's, as a share of that."""
     errors = np.array([start.error for start in starts])
     return (errors - errors.min()) / max(errors.min(), 1e-9)
 
@@ -60,12 +77,11 @@ def cost_verdict(start: Start) -> str:
     )
     if start.cost < plain:
         return f"{work}, so the pyramid saves work."
-    if start.cost == plain:
-        return f"{work}: a tie."
-    return (
-        f"{work}, so here the pyramid costs more. Averaging changes the colors, and the small "
-        "layer's answer was too poor a head start to repay its steps."
-    )
+    return f"{work}: a tie." if start.cost == plain else f"{work}, so here the pyramid costs more."
+
+
+def agreement_verdict(start: Start) -> str:
+    return f"Their agreement is {math.floor(1000 * start.agreement + 1e-9) / 1000:.1%}."
 
 
 def error_verdict(starts: list[Start], index: int) -> str:
@@ -73,8 +89,8 @@ def error_verdict(starts: list[Start], index: int) -> str:
     if above.max() <= TIE:
         return (
             f"On this image no start is bad: all {len(starts)} end within {TIE:.0%} of the same "
-            "error. Choose the coffee or the rocket to see a bad one."
+            "squared error. Choose the rocket or the logo to see a bad one."
         )
     if above[index] <= TIE:
-        return f"This is a good start: its error is within {TIE:.0%} of the best."
-    return f"This start is stuck: its error ends {above[index]:.1%} above the best."
+        return f"This is a good start: its squared error is within {TIE:.0%} of the best."
+    return f"This start is stuck: its squared error ends {above[index]:.1%} above the best."

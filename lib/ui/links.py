@@ -21,6 +21,7 @@ class _Link:
     taken: set[str] = field(default_factory=set)
     values: dict[str, str] = field(default_factory=dict)
     place: Any = None
+    page: str = ""
 
 
 def _link() -> _Link:
@@ -31,12 +32,12 @@ def read_address(place: Any) -> None:
     """`place` is the container in which the link will be offered."""
     link, address = _link(), st.query_params.to_dict()
     # Otherwise a browser's address is our own, which may lag behind what the user has changed.
-    may_be_new = link.place is None or may_be_back_or_forward() or not tab.is_browser()
+    may_be_new = link.page != tab.page() or may_be_back_or_forward() or not tab.is_browser()
     seen = [tab.page(), address]
     if not address or (may_be_new and tab.load("address") != seen):
         link.incoming, link.taken = address, set()
         tab.save("address", seen)
-    link.values, link.place = {}, place
+    link.values, link.place, link.page = {}, place, tab.page()
 
 
 def take(name: str) -> str | None:

@@ -1,6 +1,6 @@
 """What every page starts with. A link straight to a page skips `streamlit_app.py`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from html import escape
 from pathlib import Path
@@ -48,11 +48,11 @@ def open_page(title: str, purpose: str = "") -> None:
         links.read_address(st.container(width="content"))
 
 
-def link_to(name: str, label: str = "") -> None:
+def link_to(name: str, label: str = "", address: Mapping[str, str] | None = None) -> None:
     path, icon = PAGES[name]
     # A page run by itself has no others to link to. Streamlit's error for that is not public.
     with suppress(Exception):
-        st.page_link(path, label=label or name, icon=icon)
+        st.page_link(path, label=label or name, icon=icon, query_params=address)
 
 
 @contextmanager

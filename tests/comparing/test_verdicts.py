@@ -25,7 +25,6 @@ from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.quantization.methods import METHODS
 from lib.reading.samples import SAMPLE_TITLES
-from lib.teaching.claims import check_dong, check_ma, judge_dong
 from lib.teaching.replay import moments
 from lib.workflow import reduce_image
 from tests.support.helpers import noise, photo, run
@@ -68,30 +67,10 @@ def test_the_sentence_and_the_marks_name_the_best(name):
 
 
 @every_sample
-def test_mas_verdicts_follow_from_the_printed_figures(name):
-    for claim in check_ma(sample(name))[1:]:
-        ours, theirs = map(float, re.match(r"(\S+) against ([\d.]+)", claim.measurement).groups())
-        assert claim.verdict == ("Tie" if ours == theirs else "Yes" if ours < theirs else "No")
-
-
-def test_a_logo_that_lost_inks_does_not_look_the_same():
-    claim = check_ma(Analysis(Picture(photo("logo", 1))))[0]
-    assert float(re.search(r"([\d.]+)% of pixels", claim.measurement)[1]) > 90
-    assert claim.verdict == "No" and re.search("Inks lost: 3 of 6", claim.measurement)
-
-
-@every_sample
-def test_dongs_verdicts_do_not_change_with_the_clock(name):
+def test_dongs_sentence_does_not_change_with_the_clock(name):
     plain, pyramid = dong_table.compare_segmentations(sample(name), 4, ("kmeans", "pyramid"))
-    found = judge_dong(plain, pyramid, [1.0, 1.1], [2.0, 2.1])
-    tables = [judge_dong(plain, pyramid, [time], [1.0])[1][1] for time in (0.5, 0.9, 1.2, 1.9)]
-    assert tables == ["Yes", "Tie", "No", "No"]
     slowed = replace(pyramid, times=(99.0,))
-    assert judge_dong(plain, slowed, [50.0, 1.0], [2.0, 3.0]) == found
     assert scoreboard.dong_sentence([plain, slowed]) == scoreboard.dong_sentence([plain, pyramid])
-    (whole,), (upper, lower) = ([s.iterations for s in e.stages] for e in (plain, pyramid))
-    assert found[0][1] == ("Tie" if lower == whole else "Yes" if lower < whole else "No")
-    assert (found[2][1] == "Yes") == (whole >= 2 * (1 + upper / 16 + lower))
 
 
 @pytest.mark.parametrize(
@@ -140,13 +119,10 @@ def test_one_pixel_in_a_million_is_not_a_hundred_percent():
 def test_a_flat_image_gets_words(pixels):
     analysis = Analysis(Picture(pixels))
     entries = ma_table.compare(analysis, "paper")
-    claims = check_ma(analysis)[1:] + check_dong(analysis)
-    assert {paper_order(entries), *(claim.verdict for claim in claims)} == {Outcome.UNTESTABLE}
+    assert paper_order(entries) is Outcome.UNTESTABLE
     columns = scoreboard.all_measures({"a" * 200 + end: entries for end in ("1.png", "2.png")})
     assert len(set(columns["Image"])) == 2 and max(map(len, columns["Image"])) < 30
-    assert not UNSPEAKABLE.search(
-        f"{columns} {who_won(entries)} {order_sentence(entries)} {claims}"
-    )
+    assert not UNSPEAKABLE.search(f"{columns} {who_won(entries)} {order_sentence(entries)}")
 
 
 @pytest.mark.parametrize("pixels", [photo(step=8), noise(1, 1)])

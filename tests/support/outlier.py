@@ -10,12 +10,12 @@ from lib.clustering.lloyd import Lloyd
 from lib.clustering.points import Points
 from lib.color.spaces import RGB
 from lib.model.record import Fuzzy
-from lib.teaching.outlier import EPSILON, GROUP_MEANS, GROUPS, MAX_STEPS
+from lib.teaching.outlier import EPSILON, GROUP_MEANS, GROUPS, MAX_STEPS, STRAYS
 
 
 def outlier_centers(outlier: float, fuzziness: float, sigma: float) -> dict[str, np.ndarray]:
     """Where each method puts two centers that start at the groups' own means."""
-    places = np.append(GROUPS, outlier)
+    places = np.append(GROUPS, [outlier] * STRAYS)
     points = Points.of(_on_line(places).T, np.ones(len(places)), RGB)
     start = _on_line(np.array(GROUP_MEANS))
     steps: dict[str, Step] = {

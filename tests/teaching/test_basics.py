@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from lib import load_image
+from lib.comparing import glossary
 from lib.model.palette import as_color
 from lib.model.picture import Picture
 from lib.reading.samples import SAMPLE_TITLES, sample_bytes
-from lib.teaching import basics, glossary
+from lib.teaching import basics
 from lib.teaching.experiments import thumbnail
 from tests.support.helpers import nbs_points
 
@@ -37,7 +38,9 @@ def gap(first, second):
 @every_sample
 def test_each_pixel_takes_the_nearest_color_and_fewer_colors_cost_more(name):
     pixels, errors = thumbnail(sample(name)).flat()[0][::29].astype(float), []
-    for size, result in zip(basics.PALETTE_SIZES, basics.reductions(sample(name)), strict=True):
+    for size, result in zip(
+        basics.PALETTE_SIZES, basics.reductions(thumbnail(sample(name))), strict=True
+    ):
         distances = np.linalg.norm(pixels[:, None] - result.palette, axis=2)
         own = distances[np.arange(len(pixels)), result.labels.reshape(-1)[::29]]
         assert len(result.palette) == size
@@ -55,7 +58,7 @@ def test_an_image_fills_a_small_part_of_the_cube(name):
 
 @every_sample
 def test_the_printed_numbers_give_the_distance(name):
-    colors = basics.plane(sample(name)).colors
+    colors = basics.plane(sample(name))[0]
     printed = printed_formula(basics.printed_hvc(colors), basics.printed_hvc(colors[::-1]))
     assert printed == pytest.approx(gap(colors, colors[::-1]), abs=0.06)
 
@@ -82,7 +85,7 @@ def test_the_pairs_are_equally_far_in_rgb_and_not_in_nbs():
 def test_the_plane_drops_the_channel_that_says_least():
     pixels = np.random.default_rng(0).integers(256, size=(20, 20, 3), dtype=np.uint8)
     pixels[..., 0] //= 8
-    assert basics.plane(Picture(pixels)).channels == (1, 2)
+    assert basics.plane(Picture(pixels))[1] == (1, 2)
 
 
 def test_the_docs_hold_the_glossary():

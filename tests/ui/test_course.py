@@ -1,79 +1,185 @@
-"""The course's addresses, and the figures that do their own arithmetic in the browser."""
+"""Finding one's way through the course, and what every lesson's figure promises."""
 
 import re
+from urllib.parse import parse_qs, urlsplit
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from lib import load_image, nbs_distance
-from lib.clustering.lloyd import Lloyd
-from lib.clustering.points import Points
-from lib.color.spaces import RGB
-from lib.reading.samples import sample_bytes
-from lib.teaching.basics import plane
-from tests.support.driver import see, visit
+from benchmarks.server import PATIENCE_MS, wait_until_drawn
+from lib.ui.lessons.menu import LESSONS
+from tests.support.driver import press, see, visit
+
+WITH_KNOBS = [name for name, lesson in LESSONS.items() if lesson.knobs]
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+# All that a figure shows: its words, its pictures and its canvases.
+LOOK = """outcome => [...outcome.getRootNode().children].filter(part => part.tagName !== "STYLE")
+  .flatMap(part => [part.innerText, ...[...part.querySelectorAll("img, canvas")].map(
+    picture => picture.src ?? picture.toDataURL())]).join()"""
+# Resolves once the pictures that the figure has asked for are decoded and drawn.
+SETTLE = """() => new Promise(done => {
+  const last = Object.assign(new Image(), {onload: () => requestIdleCallback(done)});
+  last.src = document.createElement("canvas").toDataURL();
+})"""
 
 
-def numbers(text):
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", text)]
+def address(page):
+    return {name: value for name, (value,) in parse_qs(urlsplit(page.url).query).items()}
 
 
-def drag(page, handle, right, down):
-    handle.scroll_into_view_if_needed()
-    box = handle.bounding_box()
-    page.mouse.move(box["x"] + 9, box["y"] + 9)
-    page.mouse.down()
-    page.mouse.move(box["x"] + right, box["y"] + down, steps=2)
-    page.mouse.up()
+def open_lesson(page, link):
+    visit(page, link)
+    expect(page.locator("p.caption")).not_to_be_empty()
+    wait_until_drawn(page)
 
 
-def test_k_means_by_hand_takes_the_steps_of_the_library(page):
-    visit(page, "/Lessons?sample=coffee&lesson=k-means")
-    handles = page.get_by_role("button", name=re.compile(r"Center \d"))
-    expect(handles).to_have_count(3)
-
-    def centers():
-        return np.array([[*numbers(it.get_attribute("aria-label"))[1:], 0] for it in handles.all()])
-
-    first = centers()
-    drag(page, handles.first, 20, 150)
-    handles.last.press("ArrowUp")
-    expected = centers()
-    assert expected[0, 1] < first[0, 1] - 50 and expected[2, 1] == first[2, 1] + 5
-    pixels = plane(load_image(sample_bytes("coffee")))
-    flat = np.pad(pixels.colors[:, pixels.channels].astype(float), [(0, 0), (0, 1)])
-    lloyd = Lloyd(Points.of(flat.T, np.ones(len(flat)), RGB), relaxation=1)
-    for _ in range(3):
-        expected, error = lloyd.step(expected)
-        shown = numbers(page.get_by_text("Error per pixel").inner_text())[-1]
-        assert shown == pytest.approx(error, abs=0.1)
-        page.get_by_role("button", name="Update").click()
-        assert centers() == pytest.approx(expected, abs=0.06)
-        page.get_by_role("button", name="Assign").click()
-    page.get_by_role("button", name="Run to the end").click()
-    see(page, "k-means is done")
-    assert centers() == pytest.approx(lloyd.run("", expected, 1e-6, 500).last, abs=0.06)
+def look(page):
+    page.evaluate(SETTLE)
+    return page.locator(".outcome").evaluate(LOOK)
 
 
-def test_an_anchor_opens_the_wheel_whose_numbers_give_its_distance(page):
-    visit(page, "/Lessons#distance")
-    see(page, "3. How far apart")
-    seen = set()
-    for act in (
-        lambda: drag(page, page.get_by_role("button", name="Color 2:"), 40, -60),
-        lambda: page.get_by_role("button", name="Color 1:").press("ArrowLeft"),
-        lambda: page.get_by_label("Value of 1").fill("2"),
-        page.get_by_role("button", name="Two greens").click,
-    ):
-        act()
-        pair = [numbers(text)[1:] for text in page.locator(".numbers").all_inner_texts()]
-        shown = numbers(page.locator(".distance").inner_text())[0]
-        assert shown == pytest.approx(nbs_distance(*pair), abs=0.051)
-        seen.add(shown)
-    assert len(seen) == 4
-    page.get_by_role("button", name="Previous").click()
-    see(page, "2. k-means by hand")
-    expect(page).to_have_url(re.compile("lesson=k-means"))
+def expect_look(page, expected):
+    outcome = page.locator(".outcome").element_handle()
+    page.wait_for_function(
+        f"([outcome, look]) => ({LOOK})(outcome) === look", arg=[outcome, expected], polling=200
+    )
+
+
+def change_everything(page):
+    for plot in page.locator("canvas.draggable").all():
+        plot.scroll_into_view_if_needed()
+        box = plot.bounding_box()
+        page.mouse.move(box["x"] + 0.45 * box["width"], box["y"] + 0.5 * box["height"])
+        page.mouse.down()
+        page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + 0.3 * box["height"], steps=3)
+        page.mouse.up()
+    for button in page.locator(".buttons button:is(.main, [aria-pressed=false])").all()[:1]:
+        button.click()
+    for slider in page.get_by_role("slider").all():
+        slider.press("ArrowLeft" if slider.input_value() != "0" else "ArrowRight")
+
+
+@pytest.fixture
+def phone(browser, server):
+    context = browser.new_context(base_url=server.url, **PHONE)
+    context.set_default_timeout(PATIENCE_MS)
+    yield context.new_page()
+    context.close()
+
+
+@pytest.mark.parametrize("name", WITH_KNOBS)
+def test_a_reload_and_a_link_keep_all_that_was_changed_and_reset_undoes_it(page, name):
+    open_lesson(page, f"/Lessons?lesson={name}")
+    expect(page).to_have_url(re.compile(f"{LESSONS[name].knobs[0].key}="))
+    first, first_url = look(page), page.url
+    change_everything(page)
+    changed = look(page)
+    assert changed != first
+    # The server has had every change by the time that it turns the page.
+    page.get_by_role("button", name="Next:").click()
+    see(page, f"{list(LESSONS).index(name) + 2}. ")
+    expect(page).not_to_have_url(re.compile(f"lesson={name}"))
+    press(page, "Previous")
+    expect(page).to_have_url(re.compile(f"lesson={name}"))
+    link = page.url
+    page.reload()
+    expect_look(page, changed)
+    press(page, "Reset")
+    expect_look(page, first)
+    expect(page).to_have_url(first_url)
+
+    other = page.context.new_page()
+    open_lesson(other, link)
+    expect_look(other, changed)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_on_a_phone_a_lesson_fits_and_scrolling_changes_nothing(phone, name):
+    open_lesson(phone, f"/Lessons?lesson={name}")
+    expect(phone.locator(".katex-display")).to_have_count(1 if LESSONS[name].equation else 0)
+    phone.evaluate("document.fonts.ready.then(() => {})")
+    wide = phone.locator("[data-testid=stMain], .katex-display, .katex-html, .frame").evaluate_all(
+        "all => all.filter(part => part.scrollWidth > part.clientWidth + 2 && part.clientWidth)"
+        ".map(part => part.className)"
+    )
+    assert not wide
+    before, session = look(phone), phone.context.new_cdp_session(phone)
+    for part in phone.locator(".draggable, .handle:visible, .sliders input").all():
+        part.evaluate("part => part.scrollIntoView({block: 'center'})")
+        box = part.bounding_box()
+        x, y = box["x"] + 0.7 * box["width"], box["y"] + box["height"] / 2
+        touch(session, [(x + step / 2, y - 15 * step) for step in range(9)])
+        phone.wait_for_function(
+            "([part, top]) => part.getBoundingClientRect().y < top - 20",
+            arg=[part.element_handle(), box["y"]],
+        )
+    assert look(phone) == before
+
+
+def touch(session, places):
+    for index, (x, y) in enumerate(places):
+        kind = "touchMove" if index else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    # Lifting a finger that still moves would fling the page on.
+    session.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
+
+
+def test_a_finger_moves_things_sideways_or_by_a_tap(phone):
+    open_lesson(phone, "/Lessons?lesson=memberships")
+    plot = phone.locator("canvas.draggable")
+    plot.evaluate("part => part.scrollIntoView({block: 'center'})")
+    plot.tap(position={"x": 30, "y": 30})
+    expect(phone).to_have_url(re.compile(r"place=[89]\.?\d?%2C1[01]"))
+    box = plot.bounding_box()
+    path = [(box["x"] + 30 + 25 * step, box["y"] + 30 + 2 * step**2) for step in range(11)]
+    touch(phone.context.new_cdp_session(phone), path)
+    expect(phone).to_have_url(re.compile(r"place=83\.?\d?%2C8[12]"))
+
+
+def test_next_keeps_the_focus_and_every_figure_takes_it(page):
+    open_lesson(page, "/Lessons")
+    turn = page.locator(".st-key-next_lesson button").filter(visible=True)
+    turn.focus()
+    for number, lesson in enumerate(LESSONS.values(), 1):
+        expect(page.get_by_role("heading", name=f"{number}. {lesson.title}")).to_be_in_viewport()
+        expect(page.locator("p.caption")).not_to_be_empty()
+        wait_until_drawn(page)
+        expect(turn).to_be_focused()
+        expect(page.get_by_role("link", name=lesson.title)).to_have_attribute(
+            "aria-current", "page"
+        )
+        assert page.locator(".panels").first.locator("[tabindex='0']:visible").count()
+        page.keyboard.press("Enter")
+    see(page, "1. What is quantization?")
+
+
+def test_the_contents_an_anchor_and_back_open_their_lessons(page):
+    visit(page, "/Lessons#octree")
+    see(page, "of 512 possible")
+    expect(page.get_by_text("They never do.")).to_be_hidden()
+    page.get_by_text("Show the answer").click()
+    see(page, "They never do.")
+    page.get_by_role("navigation", name="Contents").get_by_text("The papers' claims").click()
+    see(page, "Summary")
+    expect(page).to_have_url(re.compile("lesson=claims"))
+    expect(page.locator(".claims li")).to_have_count(8)
+    expect(page.locator("img.picture")).to_have_count(6)
     page.go_back()
-    see(page, "3. How far apart")
+    see(page, "6. Cutting the color cube")
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "words"),
+    [
+        ("k-means", {"method": "kmeans", "watch": "kmeans"}, "step"),
+        ("pyramid", {"method": "pyramid", "watch": "pyramid"}, "Upper layer"),
+        ("rule", {"method": "kernel-fuzzy", "colors": "paper"}, "Aver"),
+    ],
+)
+def test_watch_it_run_opens_that_method_playing(page, name, settings, words):
+    open_lesson(page, f"/Lessons?sample=chelsea&lesson={name}")
+    page.get_by_role("link", name="Watch").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_in_viewport()
+    expect(page.locator("p.caption")).to_contain_text(words)
+    expect(page).not_to_have_url(re.compile("play="))
+    assert address(page).items() >= (settings | {"sample": "chelsea"}).items()

@@ -55,9 +55,9 @@ def check_every_tab(app, name):
         kind, least = CONTENT[name]
         assert len(app.main.get(kind)) >= least
     for number, lesson in enumerate(LESSONS if name == "Lessons" else [], 1):
-        app.radio("lesson").set_value(lesson).run()
         assert not app.exception and not app.error, lesson
         assert [header.value.partition(".")[0] for header in app.header] == [str(number)]
+        app.button("next_lesson").click().run()
     for label in on_demand:
         app.session_state[f"{name.lower()}_tab"] = label
         app.run()

@@ -1,4 +1,4 @@
-"""Stepping, asking about a pixel, the lessons and the links."""
+"""Stepping, and the links."""
 
 import re
 from urllib.parse import parse_qs, urlsplit
@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from benchmarks.server import serving
 from lib import quantize
 from lib.ui.page import PAGES
-from tests.support.driver import see, shown, table, upload, visit
+from tests.support.driver import see, shown, upload, visit
 from tests.support.helpers import color_set, encoded, photo
 
 COFFEE = photo("coffee", 1)
@@ -90,22 +90,6 @@ def test_the_address_follows_the_settings_and_never_an_upload(page):
     page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
     page.keyboard.press("ControlOrMeta+V")
     expect(page.locator("body > textarea")).to_have_value(link)
-
-
-def test_each_lesson_has_an_equation_and_a_hidden_answer(page):
-    visit(page, "/Lessons?first=000&second=fff&depth=1")
-    see(page, "48.0 NBS, 442 in RGB")
-    expect(page.locator(".katex-display")).to_have_count(1)
-    visit(page, "/Lessons?depth=1")
-    see(page, "of 8 possible")
-    expect(page.get_by_text("They never do.")).to_be_hidden()
-    page.get_by_text("Show the answer").click()
-    see(page, "They never do.")
-    visit(page, "/Lessons#claims")
-    see(page, "Measured now, on every pixel")
-    claims = table(page, "The papers' claims")
-    assert [row[0] for row in claims] == ["Ma"] * 4 + ["Dong"] * 4
-    assert claims[0][-1] == "No"  # Ma's rule gives a photo too few colors.
 
 
 @pytest.mark.parametrize("name", PAGES)

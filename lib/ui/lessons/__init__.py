@@ -1,18 +1,28 @@
-"""What a lesson is, and its layout: a figure, plain words, the equation, and a question."""
+"""What a lesson is, and its layout: a few words, the figure, a few more, and a question."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from lib.teaching.experiments import thumbnail
-from lib.ui import layers
 from lib.ui.page import link_to
 from lib.ui.source import SessionImage
-from lib.ui.widgets.still import show_still
-from lib.ui.widgets.terms import show_terms
+from lib.ui.widgets.figure import read_knobs, show_figure
+from lib.ui.widgets.setting import Setting
 
-_TEXT_WIDTH = 760  # Pixels. Longer lines are hard to read.
+
+class Link(NamedTuple):
+    """To the page where a lesson's idea is used, with the settings that show it."""
+
+    page: str
+    words: str
+    address: Mapping[str, str] = {}
+
+
+def watch(page: str, words: str, **settings: str) -> Link:
+    """A link that opens a method's recorded run, playing."""
+    return Link(page, words, settings | {"tab": "watch-it-run", "play": "true"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,51 +31,47 @@ class Lesson:
 
     Attributes
     ----------
-    name : its address is `/Lessons?lesson=NAME`
+    name : its address is `/Lessons?lesson=NAME`, and its script `lib/ui/web/figure/NAME.js`
     title : the heading, without a number
-    figure : draws what the student drags or steps through, with its controls
-    shows_original : the figure has its own original, and so takes the whole width
-    words : Markdown for someone who has read only the lessons before
-    equation : LaTeX, or "" for none
+    before, after : Markdown for someone who has read only the lessons before
+    figure : the JSON that the script draws for an image and the knobs' values, or else the reason
+        why there is nothing to draw
+    knobs : all that the student can change in the figure
+    equation : LaTeX that fits a phone, or "" for none
     symbols : Markdown that says what the equation's letters stand for
-    used_on : the page where the idea is used, and `use` the words of the link to it
-    terms : the glossary's entries that are new here
+    terms : the glossary's entries that are taught here, each in bold
+    summary : its sentence in the summary that ends the course
     """
 
     name: str
     title: str
-    figure: Callable[[SessionImage], None]
-    shows_original: bool = False
-    words: str
+    before: str
+    figure: Callable[[SessionImage, dict[str, Any]], bytes | str]
+    knobs: tuple[Setting, ...] = field(default=())
+    after: str
     equation: str = ""
     symbols: str = ""
     question: str
     answer: str
-    used_on: str
-    use: str
+    link: Link
     terms: tuple[str, ...] = ()
+    summary: str
 
 
 def show_lesson(lesson: Lesson, number: int, source: SessionImage) -> None:
     st.header(f"{number}. {lesson.title}", anchor=False)
-    if lesson.shows_original:
-        lesson.figure(source)
+    st.markdown(lesson.before)
+    with st.container():  # The figure keeps its place, whether or not a spinner came first.
+        figure = lesson.figure(source, read_knobs(lesson.name, lesson.knobs))
+    if isinstance(figure, str):
+        st.info(figure)
     else:
-        figure, original = st.columns([3, 1])
-        with original:
-            small = source.run(thumbnail).wait("Opening the image")
-            show_still(layers.original(small, small.window(max(small.shape))), "The original")
-        with figure:
-            lesson.figure(source)
-    with st.container(width=_TEXT_WIDTH):
-        st.markdown(lesson.words)
-        if lesson.terms:
-            show_terms(*lesson.terms)
-        if lesson.equation:
-            st.latex(lesson.equation)
-        if lesson.symbols:
-            st.markdown(lesson.symbols)
-        st.markdown(f"**Question.** {lesson.question}")
-        with st.expander("Show the answer"):
-            st.markdown(lesson.answer)
-        link_to(lesson.used_on, lesson.use)
+        show_figure(lesson.name, figure)
+    st.markdown(lesson.after)
+    if lesson.equation:
+        st.latex(lesson.equation)
+        st.markdown(lesson.symbols)
+    st.markdown(f"**Question.** {lesson.question}")
+    with st.expander("Show the answer"):
+        st.markdown(lesson.answer)
+    link_to(*lesson.link)

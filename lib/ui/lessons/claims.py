@@ -1,53 +1,48 @@
 """The papers' claims, tested live."""
 
-import streamlit as st
+from dataclasses import asdict
 
+from lib.mapping.analysis import Analysis
 from lib.teaching.claims import check_dong, check_ma
-from lib.ui.lessons import Lesson
-from lib.ui.source import SessionImage
-from lib.ui.widgets.table import show_table
+from lib.ui.lessons import Lesson, Link
+from lib.ui.widgets.component import encode
+from lib.ui.widgets.still import data_url
+
+_NOTE = "These numbers are from the whole image. Choose another, and see which answers change."
 
 
-def _show_claims(source: SessionImage) -> None:
-    claims = [
-        claim
-        for check in (check_ma, check_dong)
-        for claim in source.analyze(check).wait("Testing the claims")
+def _figure(analysis: Analysis) -> bytes:
+    trials = {"Ma's paper": check_ma(analysis), "Dong's paper": check_dong(analysis)}
+    papers = [
+        {
+            "title": title,
+            "pictures": [
+                {"caption": caption, "picture": data_url(picture)}
+                for caption, picture in trial.pictures.items()
+            ],
+            "claims": [asdict(claim) for claim in trial.claims],
+        }
+        for title, trial in trials.items()
     ]
-    columns = {
-        "Paper": [claim.paper for claim in claims],
-        "Claim": [claim.claim for claim in claims],
-        "Measured": [claim.measurement for claim in claims],
-        "Held?": [claim.verdict for claim in claims],
-    }
-    show_table("The papers' claims", columns, height=800, wrap=True)
-    st.caption("Measured now, on every pixel. Only the lookup table is timed, on a sample of them.")
+    return encode({"papers": papers, "note": _NOTE})
 
 
 LESSON = Lesson(
     name="claims",
-    title="The papers' claims, tested on this image",
-    figure=_show_claims,
-    words=(
-        "A paper reports what happened on its authors' images. Each row above tries one of its "
-        "claims on yours, so choose another image and watch which verdicts change. Where a paper "
-        "says only “almost identical” or “significantly faster”, the bar is ours.\n\n"
-        "A clock gives another answer in every run, so we count work where we can: how often a "
-        "method reads the pixels. The lookup table has to be timed. We repeat that, and call a "
-        "small gain a tie. Dong timed a Pentium 4; today's processors work out many distances at "
-        "once, so a table saves less."
-    ),
-    equation=r"\text{error} = \frac{1}{N} \sum_{i=1}^{N} \lVert x_i - q_i \rVert^2",
-    symbols=(
-        "This is Ma's eq. 17. The image has $N$ pixels, $x_i$ is a pixel's RGB color, and $q_i$ is "
-        "the palette color that replaces it."
-    ),
-    question="Nearly all of a logo's pixels keep their color. Must it look the same?",
-    answer=(
-        "No. The background is most of the pixels, so a small ink can vanish and hardly move an "
-        "average. Choose the logo: the first row also counts the inks that were lost."
-    ),
-    used_on="Comparison",
-    use="See which method wins on your image",
-    terms=("Eq. 17", "NBS", "Agreement χ"),
+    title="The papers' claims, tested",
+    before="A paper reports what happened on its own images. Here each claim is tested on yours. "
+    "Where a paper says only “looks the same” or “much faster”, we use the limits from the "
+    "lessons before.",
+    figure=lambda source, _: source.analyze(_figure).wait("Testing the claims"),
+    after="Ma's paper measures its results by the squared error, in RGB. But kernel clustering "
+    "works in Munsell space, so we also test the mean error, in NBS.\n\n"
+    "Dong's method was 12 to 21 times as fast as plain k-means in its paper. That was on larger "
+    "images, and on an older processor, for which arithmetic took more time.",
+    question="Kernel clustering often has a lower mean error than fuzzy clustering, but not a "
+    "lower squared error. Which is the better method?",
+    answer="Each wins by the measure that is nearest to its own. Fuzzy clustering works in RGB, "
+    "and kernel clustering in Munsell space. So first decide what the result is for. If it is for "
+    "the eye, look at the pictures.",
+    link=Link("Comparison", "See which method wins on your image"),
+    summary="A claim holds for some images and some measures. Test it on your own.",
 )

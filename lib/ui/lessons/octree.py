@@ -5,24 +5,17 @@ import numpy as np
 from lib.model.picture import Picture
 from lib.teaching.experiments import thumbnail
 from lib.teaching.folding import OCTREE_DEPTH, Level, octree_levels
-from lib.ui.lessons import Lesson
-from lib.ui.source import SessionImage
+from lib.ui.lessons import Lesson, Link
+from lib.ui.lessons.quantization import VIEW
 from lib.ui.text import counted
 from lib.ui.widgets.component import encode
-from lib.ui.widgets.experiment import COPY_SIDE, every_step, picture_url, show_experiment
-from lib.ui.widgets.setting import Number
+from lib.ui.widgets.figure import Stops, picture_url
 
-DEPTH = Number("depth", "How many times the cube is cut", 3, (1, OCTREE_DEPTH), 1)
 _MOST_DRAWN = 1500  # Cubes. With more, turning the figure would lag.
 
 
-def _show(source: SessionImage) -> None:
-    figure = source.run(_figure).wait("Cutting the cube")
-    show_experiment("octree", figure, {DEPTH: every_step(DEPTH)})
-
-
 def _figure(picture: Picture) -> bytes:
-    small = thumbnail(picture, COPY_SIDE)
+    small = thumbnail(picture)
     levels = [_frame(depth, level) for depth, level in enumerate(octree_levels(small), 1)]
     return encode({"original": picture_url(small), "levels": levels})
 
@@ -44,17 +37,16 @@ def _frame(depth: int, level: Level) -> dict[str, object]:
 LESSON = Lesson(
     name="octree",
     title="Cutting the color cube",
-    figure=_show,
-    shows_original=True,
-    words="Every color is a point in a cube whose edges are red, green and blue. The quickest way "
-    "to group colors is to cut that cube in half along each edge, which makes eight smaller cubes. "
-    "All the pixels in one cube then take their mean color.\n\n"
-    "Cut each small cube into eight again, and the picture comes closer to the original. After "
-    "eight cuts every color has a cube of its own. This family tree of cubes is an **octree**, and "
-    "its smallest cubes are its **leaves**.\n\n"
-    "Going back, from eight small cubes to their parent, is **folding**. Ma's method begins by "
-    "folding the emptiest cubes until at most 256 colors are left.",
-    equation=r"\text{cube chosen at cut } \ell = 4R_\ell + 2G_\ell + B_\ell",
+    before="The quickest way to group colors is to cut the RGB cube in half along each edge, which "
+    "makes eight smaller cubes. All the pixels in one cube take their mean color. Cut each small "
+    "cube into eight again, and the picture comes closer to the original.",
+    figure=lambda source, _: source.run(_figure).wait("Cutting the cube"),
+    knobs=(Stops("depth", "How many times the cube is cut", 3, range(1, OCTREE_DEPTH + 1)), VIEW),
+    after="After eight cuts every color has a cube of its own. This family tree of cubes is an "
+    "**octree**. Going back, from eight small cubes to their parent, is called folding.\n\n"
+    "Ma's method begins by folding the emptiest cubes until at most 256 colors are left. Folding "
+    "on, down to K colors, is also a method by itself, and Ma's paper claims to beat it.",
+    equation=r"\text{cube at cut } \ell = 4R_\ell + 2G_\ell + B_\ell",
     symbols=r"Write a color's red in eight binary digits. $R_\ell$ is digit number $\ell$ from the "
     r"left: 0 for the lower half, and 1 for the upper. $G_\ell$ and $B_\ell$ are the same for "
     "green and blue, so the sum numbers the eight cubes from 0 to 7.",
@@ -62,7 +54,7 @@ LESSON = Lesson(
     answer="They never do. 127 is 01111111 and 128 is 10000000, so the very first cut parts them. "
     "An octree cuts in fixed places, whatever the image holds. Clustering fits the cuts to the "
     "image.",
-    used_on="Quantization",
-    use="Choose the octree as the method",
+    link=Link("Quantization", "Use the octree on the whole image", {"method": "octree"}),
     terms=("Octree",),
+    summary="An octree groups colors quickly, by cutting the RGB cube in fixed places.",
 )

@@ -34,7 +34,7 @@ _RULE = Choice(
     help="In Ma's Table 1, Ma's rule sets the count, and the other methods are given the same.",
 )
 _MORE_SAMPLES = Several("more", "More samples", [], SAMPLE_TITLES)
-_MEASURE_TERMS = "Eq. 17", "PSNR", "NBS", "CIEDE2000", "SSIM"
+_MEASURE_TERMS = "Squared error", "PSNR", "NBS", "CIEDE2000", "SSIM"
 _DONG = Switch("dong", "Run the three segmentation methods", False)
 
 SessionImages = dict[str, SessionImage]  # By the names that the user chose them by.
@@ -92,7 +92,9 @@ def show_all_measures(board: Scoreboard) -> None:
 
 
 def show_table_one(board: Scoreboard) -> None:
-    st.subheader(scoreboard.TABLE_ONE_TITLE, anchor=False, help=explain("Ma's paper", "Eq. 17"))
+    st.subheader(
+        scoreboard.TABLE_ONE_TITLE, anchor=False, help=explain("Ma's paper", "Squared error")
+    )
     for name, entries in board.comparison.items():
         image = f"On {escaped(name)}: " if len(board.studies) > 1 else ""
         st.markdown(image + order_sentence(entries))

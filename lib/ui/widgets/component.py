@@ -18,14 +18,11 @@ use lie in `lib/ui/web/shared`. The browser loads each module once, so its varia
 all that import it. A style sheet takes in another with `@import "../shared/other.css";`, and all
 start from `controls.css`. There is no build step. `make lint` runs Biome and `tsc` on these
 folders, and `npm run format` formats them.
-
-The components in `lib/ui/widgets/web` are plain scripts, which are joined to the ones they use.
 """
 
 import base64
 import json
 import re
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -48,36 +45,21 @@ def encode(data: dict[str, Any]) -> bytes:
     return json.dumps(data).encode()
 
 
-def mount(
-    name: str,
-    data: bytes,
-    *,
-    scripts: Sequence[str] = (),
-    styles: Sequence[str] = (),
-    **arguments: Any,
-) -> Any:
-    """Returns the component's state. `scripts` and `styles` are what a plain script builds on."""
-    html: str | None
-    if (_MODULES / name).is_dir():
-        html, css, js = _folder(name)
-    else:
-        html, css, js = (web_file(f"{name}.{kind}") for kind in ("html", "css", "js"))
-    component = st.components.v2.component(
-        f"fewhue_{name}",
-        html=html,
-        css="".join(map(web_file, ["controls.css", *styles])) + css,
-        js="".join(map(web_file, scripts)) + js,
-    )
+def mount(name: str, data: bytes, *, script: str = "", **arguments: Any) -> Any:
+    """Returns the component's state. `script` names another module of its folder to run."""
+    html, css, js = _files(name, script or name)
+    component = st.components.v2.component(f"fewhue_{script or name}", html=html, css=css, js=js)
     return component(data=data, **arguments)
 
 
 @cache
-def _folder(name: str) -> tuple[str | None, str, str]:
-    html, css, js = (_MODULES / name / f"{name}.{kind}" for kind in ("html", "css", "js"))
+def _files(name: str, script: str) -> tuple[str | None, str, str]:
+    html, css = (_MODULES / name / f"{name}.{kind}" for kind in ("html", "css"))
+    sheets = [_MODULES / "shared" / "controls.css", *[css] * css.exists()]
     return (
         html.read_text(encoding="utf-8") if html.exists() else None,
-        _style_sheet(css) if css.exists() else "",
-        _module(js),
+        "".join(map(_style_sheet, sheets)),
+        _module(_MODULES / name / f"{script}.js"),
     )
 
 

@@ -13,6 +13,7 @@ from lib.model.result import Result
 from lib.segmentation.pyramid import UPPER_LAYER, upper_layer
 from lib.teaching.experiments import thumbnail
 from lib.teaching.replay import moments
+from lib.ui import links
 from lib.ui.charts.frame import hexes
 from lib.ui.charts.munsell import color_cloud
 from lib.ui.source import Run
@@ -29,7 +30,9 @@ def show_player(key: str, run: Run[Result]) -> None:
     if not result.stages:
         st.info("This result took no iterations. Choose a count, and a method that iterates.")
         return
-    mount("player", run.source.run(_film, run).wait("Drawing the frames"), key=key)
+    film = run.source.run(_film, run).wait("Drawing the frames")
+    plays = b"true" if links.take("play") else b"false"  # A lesson's link asks for it.
+    mount("player", b'{"plays": %b, "film": %b}' % (plays, film), key=key)
     has_seeds = result.record.seeding
     crosses = ", and crosses refused seeds" if has_seeds else ""
     st.caption(
@@ -72,4 +75,6 @@ def _film(picture: Picture, result: Result) -> bytes:
             }
         )
     name = hash((result.centers.tobytes(), result.method, len(frames)))
-    return encode({"film": str(name), "frames": frames, "pictures": pictures, "cloud": dots(cloud)})
+    return encode(
+        {"name": str(name), "frames": frames, "pictures": pictures, "colors": dots(cloud)}
+    )

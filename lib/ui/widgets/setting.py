@@ -59,12 +59,29 @@ class Setting:
     help: str | None = field(default=None, kw_only=True)
 
     def show(self, widget: Callable[..., Any] | None = None, **style: Any) -> Any:
-        name = self.key.rpartition(".")[2]
-        if (text := links.take(name)) is not None:
-            st.session_state[self.key] = self.parse(text) if text else self.default
+        self._take_from_link()
         value = self.draw(widget, **style)
-        links.record(name, value)
+        links.record(self._name_in_link, value)
         return value
+
+    def follow(self) -> Any:
+        """As `show`, for a setting that has no widget of Streamlit's."""
+        self._take_from_link()
+        self.keep(value := self.value())
+        links.record(self._name_in_link, value)
+        return value
+
+    def keep(self, value: Any) -> None:
+        st.session_state[self.key] = value
+        tab.save(f"setting.{self.key}", value)
+
+    @property
+    def _name_in_link(self) -> str:
+        return self.key.rpartition(".")[2]
+
+    def _take_from_link(self) -> None:
+        if (text := links.take(self._name_in_link)) is not None:
+            st.session_state[self.key] = self.parse(text) if text else self.default
 
     def draw(self, widget: Callable[..., Any] | None = None, **style: Any) -> Any:
         shown = _shown().setdefault(self.key, _Shown(self.key))
@@ -87,8 +104,8 @@ class Setting:
             **arguments,
             **style,
         )
-        st.session_state[self.key] = shown.value = value
-        tab.save(f"setting.{self.key}", value)
+        shown.value = value
+        self.keep(value)
         return value
 
     def value(self) -> Any:
@@ -172,6 +189,3 @@ class Hex(Setting):
         with suppress(PaletteError):
             return to_hex(as_color(text))
         return self.default
-
-    def widget(self) -> tuple[Callable[..., Any], dict[str, Any]]:
-        return st.color_picker, {}
