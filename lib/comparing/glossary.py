@@ -43,7 +43,8 @@ GLOSSARY = {
     "clustering in Munsell space.",
     "Ma's rule": "Ma's way to choose K. Go through the octree's colors, the most frequent first, "
     "and take each as a seed that lies at least Aver from the seeds so far.",
-    "Mean error": "The average of the pixels' errors, in NBS. Lower is better.",
+    "Mean error": "The average of the pixels' errors, in NBS. Comparison calls it the NBS "
+    "error. Lower is better.",
     "Median cut": "A way to find K colors: cut the box around the image's colors in two, with half "
     "of the pixels on each side, and repeat.",
     "Membership": "How much a color belongs to a cluster, from 0 to 1. A color's memberships of "

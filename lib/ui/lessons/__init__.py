@@ -61,7 +61,7 @@ class Lesson:
 def show_lesson(lesson: Lesson, number: int, source: SessionImage) -> None:
     st.header(f"{number}. {lesson.title}", anchor=False)
     st.markdown(lesson.before)
-    with st.container():  # The figure keeps its place, whether or not a spinner came first.
+    with st.container(key="lesson_spinner"):  # Always there, so that the figure keeps its place.
         figure = lesson.figure(source, read_knobs(lesson.name, lesson.knobs))
     if isinstance(figure, str):
         st.info(figure)

@@ -4,8 +4,8 @@ import {
   ACCENT,
   axes,
   box,
+  clamp,
   css,
-  FAINT,
   freshPen,
   INK,
   line,
@@ -22,7 +22,7 @@ import { paintedPicture, showSwatches } from "./pixels.js";
 import { add, figure } from "./stage.js";
 
 const [COLUMNS, CELL, GRID_HEIGHT] = [20, 17, 240];
-const [TOP, BOTTOM] = [44, 196];
+const [TOP, BOTTOM] = [32, 196];
 
 /** The seeds in the order of taking, and for each other color the number of the seed that refused it. */
 function admit(points, threshold) {
@@ -88,7 +88,7 @@ function drawDistances(canvas, { histogram, alike, aver }, most, threshold) {
   };
   const at = axes(pen, linearAxis("Distance between two colors, in NBS", most), up, [TOP, BOTTOM]);
   histogram.forEach((share, distance) => {
-    const [[left, top], [right]] = [at([distance, 0.86 * share]), at([distance + 1, 0])];
+    const [[left, top], [right]] = [at([distance, 0.8 * share]), at([distance + 1, 0])];
     box(
       pen,
       [left, top],
@@ -96,19 +96,13 @@ function drawDistances(canvas, { histogram, alike, aver }, most, threshold) {
       distance < alike ? "#1c1c2222" : "#1c1c2277",
     );
   });
-  line(pen, [at([aver, 0]), at([aver, 1])], { color: INK, isDashed: true });
-  const isLeft = threshold < aver;
-  text(pen, ` Aver ${aver.toFixed(1)} `, at([aver, 0.95]), isLeft ? "left" : "right");
-  line(pen, [at([threshold, 0]), at([threshold, 1])], { color: ACCENT, width: 3 });
-  const [x, y] = at([threshold, 0.95]);
-  text(
-    pen,
-    " Threshold ",
-    [x, y],
-    (isLeft && x > 100) || x > WIDTH - 70 ? "right" : "left",
-    ACCENT,
-  );
-  line(pen, [at([0, 0]), at([most, 0])], { color: FAINT });
+  const mark = (distance, words, height, style) => {
+    const [x, y] = at([distance, height]);
+    line(pen, [at([distance, 0]), [x, y]], style);
+    text(pen, words, [clamp(x, 40, WIDTH - 40), y - 8], "center", style.color);
+  };
+  mark(aver, `Aver ${aver.toFixed(1)}`, 0.94, { color: INK, isDashed: true });
+  mark(threshold, "Threshold", 0.82, { color: ACCENT, width: 3 });
 }
 
 export default figure((stage, data) => {
