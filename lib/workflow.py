@@ -37,7 +37,7 @@ from lib.reading.channels import Channels
 from lib.reading.projecting import reprojected
 from lib.segmentation.fit import fit_classes
 from lib.segmentation.methods import METHODS
-from lib.writing.geojson import Outlines
+from lib.writing.geojson import ObjectOutlines
 from lib.writing.png import quick_png
 
 # For a list of colors, which does not say. Classes go by color alone, alike in every image.
@@ -174,7 +174,7 @@ def measure_image(
         pixel_size=stated.pixel_size or palette.pixel_size_at(stated.downsample),
         mean_pixels=mean_pixels(area_at, shape, rows, ground, table) if area_at else None,
         object_extras=extras,
-        outlines=Outlines.of(found, stated, shape) if found and outlines else None,
+        outlines=ObjectOutlines.of(found, stated, shape) if found and outlines else None,
     )
 
 

@@ -26,7 +26,7 @@ from lib.reading.channels import Channels
 from lib.reading.sources import Plane
 from lib.workflow import measure_image
 from lib.writing.atomic import write_files
-from lib.writing.geojson import Outlines, geojson_bytes
+from lib.writing.geojson import ObjectOutlines, geojson_bytes
 
 
 def measure(
@@ -225,7 +225,7 @@ def save_objects(
     check_option("The file's format", Path(path).suffix[1:].lower(), ("geojson",))
     objects = Objects.of(check_result(result), ObjectOptions(cut, min_size, exclude_border))
     rows = _object_rows(result, objects, None, DEFAULT_UNIT, roi, channels)
-    outlines = Outlines.of(objects, result.picture, result.shape)
+    outlines = ObjectOutlines.of(objects, result.picture, result.shape)
     write_files([(Path(path), geojson_bytes(outlines, rows, class_colors(result.model)))])
 
 

@@ -70,18 +70,6 @@ class Artwork:
         owners = join_shades(picture.crop(window), labels[window], self.inks)
         return replace(self, owners=tuple(owners.tolist()))
 
-    def restored(self, picture: Picture) -> np.ndarray:
-        """(H, W, 3) uint8 in the inks' own colors: a scan evenly lit and without its grain."""
-        if self.scan is None:
-            return picture.rgb
-        rgb = np.empty_like(picture.rgb)
-
-        def restore_tile(tile: Tile) -> None:
-            rgb[tile.window] = tile.read().rgb[tile.core]
-
-        parallel_map(restore_tile, tiles_of(picture, self.scan))
-        return rgb
-
     def label(self, picture: Picture, counts: ColorCounts) -> np.ndarray:
         """(H, W) indices into the inks, a tile at a time, so that memory stays small."""
         if self.is_exact or self.is_photo:

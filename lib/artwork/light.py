@@ -18,13 +18,13 @@ _WELL_LIT = 0.9  # The inks are given as they look at this quantile of the light
 
 
 @dataclass(frozen=True, eq=False)
-class Light:
+class Illumination:
     """The light's logarithm, as a polynomial in a place down and across, each from -1 to 1."""
 
     coefficients: np.ndarray
 
     @classmethod
-    def of(cls, patches: Patches) -> "Light":
+    def of(cls, patches: Patches) -> "Illumination":
         """Fit the ratios between patches of one ink, by iteratively reweighted least squares.
 
         Light changes little between neighbors, so there a small difference means the same ink.

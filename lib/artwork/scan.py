@@ -6,7 +6,7 @@ import numpy as np
 
 from lib.artwork.blur import edge_width
 from lib.artwork.grain import without_grain
-from lib.artwork.light import Light
+from lib.artwork.light import Illumination
 from lib.artwork.patches import Patches
 from lib.model.picture import Picture, Window
 
@@ -29,7 +29,7 @@ class Scan:
     """
 
     grain: float
-    light: Light
+    light: Illumination
     lightest: float
 
     @classmethod
@@ -42,7 +42,7 @@ class Scan:
             return None
         if not is_grainy and edge_width(picture) < _SOFT_EDGE:
             return None
-        light = Light.of(patches)
+        light = Illumination.of(patches)
         gains = light.on_patches(patches)
         if not is_grainy and np.ptp(gains) < _UNEVEN:
             return None

@@ -2,7 +2,6 @@
 
 import argparse
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from lib.batches import BatchTable, Measurer
@@ -98,8 +97,10 @@ def run(options: argparse.Namespace) -> int:
         references = References(masks, palette.class_names, options.background, options.classes)
 
     table, failures = BatchTable(palette, *size), 0
-    measurer = Measurer(palette, objects, bool(overlays), references, asked, rois, whole)
-    measurer = replace(measurer, channels=options.channels, outlines=bool(drawings))
+    measurer = Measurer(
+        palette, objects, bool(overlays), references, asked, rois, whole,
+        channels=options.channels, outlines=bool(drawings),
+    )  # fmt: skip
     with closing(measurer.measure_all([plane for _, plane in planes])) as outcomes:
         for (name, plane), found in zip(planes, outcomes, strict=True):
             place: Row = {"folder": folders[plane.path].as_posix()} if folders else {}

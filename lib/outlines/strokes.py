@@ -19,9 +19,8 @@ from lib.outlines.coverage import TO_WEIGHTED, printed_alpha, source_colors
 ZOOM = 3
 _MOST_PIXELS = 2**17  # A larger picture has pixels enough for its strokes.
 _MOST_WORK = 2**20  # Pixels times inks
-_FLAT_MISS = (
-    2.0  # Levels. On a scan's paper most pixels are farther from their ink, and not blends.
-)
+# Levels. On a scan's paper most pixels are farther from their ink than this, and are no blends.
+_FLAT_MISS = 2.0
 _WINDOWS = 3, 9  # Pixels. An ink that is rare this near must fit better than a common one:
 _FAR_PRICE, _RARE = 3.0, 0.01  # by these levels, times the log of its share, down to this share.
 _MOST_SHARE, _MOST_SHARES = 0.5, 0.8  # Of one other ink and of two. The labels chose the main one.

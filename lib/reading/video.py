@@ -77,9 +77,7 @@ def _opened(file: VideoFile) -> Iterator[Any]:
     try:
         import av  # noqa: PLC0415
     except ImportError as error:
-        raise ImageError(
-            "Reading a video needs the extra `video`: pip install 'fewhue[video]'"
-        ) from error
+        raise ImageError("Reading a video needs PyAV: pip install av") from error
     options = {"protocol_whitelist": "none"}
     with (
         reading(file) as stream,

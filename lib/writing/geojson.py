@@ -23,7 +23,7 @@ Parts = list[list[np.ndarray]]
 
 
 @dataclass(frozen=True)
-class Outlines:
+class ObjectOutlines:
     """One image's objects along the edges of their pixels. It can be pickled.
 
     Attributes
@@ -36,7 +36,7 @@ class Outlines:
     system: str = ""
 
     @classmethod
-    def of(cls, objects: Objects, stated: Picture, shape: tuple[int, int]) -> "Outlines":
+    def of(cls, objects: Objects, stated: Picture, shape: tuple[int, int]) -> "ObjectOutlines":
         """In the map's system for a scene, and else in the pixels of the full image."""
         traced, place = _traced(objects, shape), stated.georeference
         rings = [ring for parts in traced for part in parts for ring in part]
@@ -52,7 +52,7 @@ class Outlines:
 
 
 def geojson_bytes(
-    outlines: Outlines, rows: Iterable[Mapping[str, Any]], colors: np.ndarray
+    outlines: ObjectOutlines, rows: Iterable[Mapping[str, Any]], colors: np.ndarray
 ) -> bytes:
     """A feature for each row of the table of objects. `colors` are the classes', (K, 3) bytes."""
     features = (

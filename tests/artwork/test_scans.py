@@ -7,6 +7,7 @@ from lib import load_image, quantize
 from lib.artwork.blur import enlargement
 from lib.artwork.grain import without_grain
 from lib.artwork.scan import Scan
+from lib.artwork.tiles import tiles_of
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from tests.support.helpers import encoded, photo
@@ -65,16 +66,17 @@ def test_the_restored_pixels_have_the_inks_own_colors_across_tiles(light):
     rgb = logo(1200)
     picture = scanned(rgb, light, quality=None)
     artwork = Analysis(picture).verdict("auto").artwork
-    restored = artwork.restored(picture)
+    restored = artwork.scan.restored(picture, np.s_[:, :]).rgb
     assert restored.dtype == np.uint8
-    assert np.array_equal(restored, artwork.scan.restored(picture, np.s_[:, :]).rgb)
+    for tile in tiles_of(picture, artwork.scan):
+        assert np.array_equal(tile.read().rgb[tile.core], restored[tile.window])
     for found, ink in zip(artwork.inks, INKS, strict=True):
         assert np.abs(restored[interior(rgb, ink)].astype(int) - found).mean() < 0.7
 
 
 def test_clean_artwork_is_not_restored():
     picture = Picture(logo())
-    assert np.array_equal(Analysis(picture).verdict("auto").artwork.restored(picture), logo())
+    assert Analysis(picture).verdict("auto").artwork.scan is None
 
 
 @pytest.mark.parametrize("grain", [2, 4, 8])

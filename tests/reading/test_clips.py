@@ -81,10 +81,10 @@ def test_a_playlist_is_not_followed(tmp_path, monkeypatch, text):
         open_clip(tmp_path / "list.mp4")
 
 
-def test_without_pyav_the_error_names_the_extra(tmp_path, monkeypatch):
+def test_without_pyav_the_error_says_how_to_install_it(tmp_path, monkeypatch):
     path = save_video(tmp_path / "a.mp4", moving_square())
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(ImageError, match=r"fewhue\[video\]"):
+    with pytest.raises(ImageError, match="pip install av"):
         open_clip(path)
 
 

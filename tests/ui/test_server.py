@@ -19,15 +19,18 @@ from tests.support.helpers import encoded, photo
 
 
 def test_the_store_is_bounded_and_private():
+    def held():
+        return sum(size for _, size in store._entries.values())
+
     store = Store(350_000)
     for what in range(10):
         store.get(Key("ann", "cat", what), lambda: np.zeros(100_000, np.uint8))
-    assert 300_000 <= store.held <= 350_000
+    assert 300_000 <= held() <= 350_000
     assert len(store.get(Key("ann", "cat", 9), pytest.fail)) == 100_000
     assert store.get(Key("bob", "cat", 9), lambda: "his own") == "his own"
-    assert store.get(Key("bob", "dog", 0), lambda: store.held, working_bytes=200_000) < 150_000
+    assert store.get(Key("bob", "dog", 0), held, working_bytes=200_000) < 150_000
     store.forget("ann")
-    assert store.held < 10_000
+    assert held() < 10_000
 
 
 def test_the_image_at_hand_is_held_even_if_the_store_is_too_small():

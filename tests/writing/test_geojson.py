@@ -13,7 +13,7 @@ from lib.model.georeference import Georeference
 from lib.model.labels import Labeling
 from lib.model.picture import Picture
 from lib.reading.geojson import read_shapes
-from lib.writing.geojson import Outlines, geojson_bytes
+from lib.writing.geojson import ObjectOutlines, geojson_bytes
 
 SHAPE = 40, 50
 COLORS = np.array([[0, 0, 0], [200, 0, 0], [0, 0, 200]], np.uint8)
@@ -31,7 +31,7 @@ def written(labels, place=None):
         Picture(rgb, georeference=place),
         object_rows(objects, ["Class 1", 'a "b"', "c"], list(range(len(objects.classes)))),
     )
-    return geojson_bytes(Outlines.of(objects, stated, SHAPE), rows, COLORS), stated, rows
+    return geojson_bytes(ObjectOutlines.of(objects, stated, SHAPE), rows, COLORS), stated, rows
 
 
 def noise(seed):

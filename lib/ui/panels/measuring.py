@@ -35,7 +35,7 @@ from lib.ui.widgets.picker import choose_more_images
 from lib.ui.widgets.setting import Several, Switch
 from lib.ui.widgets.table import show_table
 from lib.ui.workspace import pixel_size, regions
-from lib.writing.geojson import Outlines, geojson_bytes
+from lib.writing.geojson import ObjectOutlines, geojson_bytes
 
 _MOST_ROWS_SHOWN = 400
 
@@ -183,7 +183,7 @@ def _offer_geojson(
     size: _Size,
     tints: np.ndarray,
 ) -> None:
-    def build(outlines: Outlines) -> bytes:
+    def build(outlines: ObjectOutlines) -> bytes:
         rows = with_class_names(found.sized_objects(*size), palette.names)
         return geojson_bytes(outlines, rows, tints)
 
@@ -194,8 +194,8 @@ def _offer_geojson(
         download("Objects as GeoJSON", "-objects.geojson", run, build, about_bytes)
 
 
-def _outlines(picture: Picture, result: Result, objects: ObjectOptions) -> Outlines:
-    return Outlines.of(Objects.of(result, objects), picture, picture.shape)
+def _outlines(picture: Picture, result: Result, objects: ObjectOptions) -> ObjectOutlines:
+    return ObjectOutlines.of(Objects.of(result, objects), picture, picture.shape)
 
 
 def _show_areas(table: BatchTable, tints: np.ndarray) -> None:

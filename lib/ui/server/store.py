@@ -41,11 +41,6 @@ class Store:
         self._under_way: dict[Key, threading.Event] = {}
         self._lock = threading.Lock()
 
-    @property
-    def held(self) -> int:
-        with self._lock:
-            return sum(size for _, size in self._entries.values())
-
     def get(
         self,
         key: Key,

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 import streamlit as st
 
@@ -15,7 +14,7 @@ from lib.ui.bands import as_chosen
 from lib.ui.busy import busy, in_turn
 from lib.ui.server.owner import session_owner
 from lib.ui.source import SessionImage
-from lib.ui.widgets.uploads import arrivals, shelf, take_uploads
+from lib.ui.widgets.uploads import arrivals, shelf
 
 GONE = "The server no longer has it. Upload it again."
 
@@ -57,9 +56,6 @@ class ImageList:
         entry = self._add(source.name, digest=source.digest, size=len(source.read()))
         shelf()[self._place(entry)] = source
         return entry
-
-    def show_uploader(self, label: str, **options: Any) -> None:
-        take_uploads(self.key, label, **options)
 
     def accept(
         self, check_pixels: bool = True, take_zip: Callable[[bytes], None] | None = None

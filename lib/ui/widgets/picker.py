@@ -16,7 +16,7 @@ from lib.ui.server import PIXEL_LIMIT
 from lib.ui.source import SessionImage
 from lib.ui.text import counted, escaped, literal
 from lib.ui.widgets.image_list import GONE, IMAGES, ImageList, ListedImage
-from lib.ui.widgets.uploads import show_failure
+from lib.ui.widgets.uploads import show_failure, take_uploads
 from lib.ui.workspace.project import open_project
 
 _ROWS_WITHOUT_SCROLLING = 6
@@ -39,7 +39,8 @@ def choose_image(*, large: bool = False) -> SessionImage:
     zone = st.container(key="drop_zone") if large else None
     row = st.container(width=420, horizontal=True, vertical_alignment="center", gap="xsmall")
     with zone or row.container(key="compact_image", width="content"):
-        IMAGES.show_uploader(
+        take_uploads(
+            IMAGES.key,
             "Your image",
             help=f"{FORMAT_NAMES}, up to {PIXEL_LIMIT / 1e6:g} megapixels, a video, or a project.",
             label_visibility="visible" if large else "collapsed",
@@ -121,7 +122,7 @@ def choose_more_images(
 ) -> tuple[list[SessionImage], list[tuple[str, str]]]:
     """Uploads, each listed until it is removed, and each unusable one's name and why."""
     images = ImageList(key)
-    images.show_uploader(label, accept_multiple_files=True)
+    take_uploads(key, label, accept_multiple_files=True)
     with st.container():
         images.accept(check_pixels)
     sources = {entry: images.source(entry) for entry in images.entries()}
