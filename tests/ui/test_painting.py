@@ -15,6 +15,7 @@ from tests.support.driver import (
     see,
     upload,
     visit,
+    wait_until_drawn,
 )
 from tests.support.helpers import encoded
 
@@ -60,6 +61,20 @@ def test_strokes_on_two_images_add_up_and_are_kept(page):
     assert saved.pixel_size == 0.25
     labels = apply_palette(stripes(RED, GREEN, BLUE, GRAY), saved).labels
     assert labels[100, 30::75].tolist() == [0, 1, 2, 1]
+
+
+def test_a_new_class_stays_on_the_brush_when_it_is_named_or_chosen_again(page):
+    visit(page, "/Segmentation?classes=painted")
+    see(page, "Drag on the picture")
+    press(page, "Add a class")
+    expect(page.get_by_text("no marks", exact=True)).to_have_count(3)  # The server has it.
+    enter(page, "Name of class 3", "Sky")
+    wait_until_drawn(page)
+    sky = page.get_by_role("button", name="Paint Sky")
+    expect(sky).to_have_attribute("aria-pressed", "true")
+    press(page, "Paint Class 2")
+    sky.click()
+    expect(sky).to_have_attribute("aria-pressed", "true")
 
 
 def test_the_example_opens_with_one_click_and_is_an_ordinary_palette(page):

@@ -2,14 +2,12 @@
 import { brush } from "../shared/brush_state.js";
 import { component, find } from "../shared/component.js";
 
-export default component(
-  (root) =>
-    (data, { setStateValue }) =>
-      show(root, data, setStateValue),
-);
+export default component(start);
 
-/** @type {(root: ShadowRoot, data: any, send: Function) => void} */
-function show(root, data, setStateValue) {
+/** @param {ShadowRoot} root */
+function start(root) {
+  // Those of the latest page run. A row's handlers outlive the run that made the row.
+  let data, setStateValue;
   const list = find(root, ".classes");
   const button = (name) => find(root, name, HTMLButtonElement);
   const rows = () => [...list.querySelectorAll("div")];
@@ -24,7 +22,6 @@ function show(root, data, setStateValue) {
     send();
     draw();
   };
-  brush.act = act;
 
   // What the server has, with what it has yet to confirm.
   function predict() {
@@ -106,17 +103,21 @@ function show(root, data, setStateValue) {
   button(".undo").onclick = () => act("undo");
   button(".redo").onclick = () => act("redo");
   const size = find(root, ".size", HTMLInputElement);
-  size.valueAsNumber = brush.size;
   size.oninput = () => {
     brush.size = size.valueAsNumber;
   };
   // Streamlit takes single letters as shortcuts, and cannot see that these come from a field.
   list.onkeydown = (event) => event.stopPropagation();
 
-  brush.pending = brush.pending.filter(([number]) => number > data.done);
-  if (brush.pending.length && (brush.session !== data.session || !list.children.length)) send();
-  Object.assign(brush, { session: data.session, tints: data.tints });
-  draw();
+  return (next, mount) => {
+    [data, setStateValue] = [next, mount.setStateValue];
+    brush.act = act;
+    size.valueAsNumber = brush.size;
+    brush.pending = brush.pending.filter(([number]) => number > data.done);
+    if (brush.pending.length && (brush.session !== data.session || !list.children.length)) send();
+    Object.assign(brush, { session: data.session, tints: data.tints });
+    draw();
+  };
 }
 
 function partsOf(row) {
