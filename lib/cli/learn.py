@@ -144,7 +144,11 @@ def _finish(
         )
     print_line(f"Kind: color {'with context' if palette.has_context else 'alone'}")
     trials = ", ".join(f"{name} {dice:.3f}" for name, dice in learned.trials.items())
-    print_line(f"Adjustment: {palette.adjustment}" + (f" (mean Dice: {trials})" if trials else ""))
+    # Context rules adjustments out, so beside it "none" would read as a bad choice among them.
+    if not palette.has_context:
+        print_line(f"Adjustment: {palette.adjustment}" + f" (mean Dice: {trials})" * bool(trials))
+    elif trials:
+        print_line(f"Mean Dice by color alone, for each adjustment: {trials}")
     print_line(f"Speck size: {palette.despeckle} pixels")
 
 

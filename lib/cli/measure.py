@@ -220,7 +220,10 @@ def _report(options: argparse.Namespace, table: BatchTable) -> None:
     files = zip(_tables(options), (table.areas_csv(), table.objects_csv()), strict=True)
     write_files([(path, content) for path, content in files if path])
     if flagged := len(table.flagged()):
-        tell(f"note: {flagged} of {len(table.first_rows)} images are flagged, and may be wrong.")
+        tell(
+            f"note: {flagged} of {len(table.first_rows)} images are flagged, and may be wrong. "
+            "The column flag says which, and why."
+        )
     if options.json:
         print_json(rows)
         return

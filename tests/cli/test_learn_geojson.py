@@ -63,3 +63,13 @@ def test_shapes_that_would_score_the_wrong_class_are_refused(scored):
 def test_a_mask_is_the_reference_before_shapes_beside_it(scored):
     Image.fromarray(np.tile(1 + (np.arange(40) >= 20), (10, 1)).astype(np.uint8)).save("a-mask.png")
     assert scored(["Tumor", "Stroma"], ".") == [(200, 1), (200, 1)]
+
+
+@pytest.mark.parametrize("context", ["no", "yes"])
+def test_only_classes_by_color_report_an_adjustment(tmp_path, monkeypatch, capsys, context):
+    monkeypatch.chdir(tmp_path)
+    tifffile.imwrite("a.tif", np.tile(np.arange(200, dtype=np.uint8), (100, 1)))
+    shapes = [feature(box(10, 20, 60, 60), "Dark"), feature(box(140, 20, 190, 60), "Light")]
+    (tmp_path / "a.geojson").write_text(json.dumps(shapes))
+    assert main(f"learn a.tif a.geojson --save-palette p.json --context {context}".split()) == 0
+    assert ("Adjustment: none" in capsys.readouterr().out) == (context == "no")
