@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 from tests.support.helpers import ROOT
 
 PRODUCT = [*ROOT.glob("lib/**/*.py"), *ROOT.glob("pages/*.py"), ROOT / "streamlit_app.py"]
-OURS = {"lib", "tests", "benchmarks"}
+OURS = {"lib", "tests", "benchmarks", "docs"}
 # Installed packages say which modules they provide. This one is installed only for benchmarks.
 PROVIDERS = {"faiss": ["faiss-cpu"], "oxipng": ["pyoxipng"]} | packages_distributions()
 
