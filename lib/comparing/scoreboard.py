@@ -89,7 +89,7 @@ class Scoreboard:
 
     colors: int | str
     studies: Mapping[str, Study]
-    curves: Mapping[str, Sequence[Errors]]
+    curves: Mapping[str, Sequence[Errors]] = field(default_factory=dict)
     segmentations: Mapping[str, Mapping[int, Sequence[dong_table.DongEntry]]] = field(
         default_factory=dict
     )

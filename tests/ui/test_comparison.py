@@ -173,7 +173,7 @@ def test_the_printed_report_hides_no_column_and_strands_no_heading(browser, repo
         for report in reports:
             tab.set_content(report)
             tab.get_by_label("Name").fill("A student")
-            sheets = [
+            sheets = [  # Each without its number, if that comes last.
                 packed(sheet.get_textpage().get_text_bounded()).removesuffix(str(number))
                 for number, sheet in enumerate(pypdfium2.PdfDocument(tab.pdf(format=paper)), 1)
             ]

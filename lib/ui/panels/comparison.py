@@ -72,8 +72,12 @@ def run_quantization(sources: SessionImages, colors: int | str) -> Scoreboard:
         name: source.analyze(scoreboard.study, colors).wait("Running the methods")
         for name, source in sources.items()
     }
-    first = next(iter(sources.values()))
-    return Scoreboard(colors, studies, first.run(ma_table.error_curves).wait("Tracing the curves"))
+    return Scoreboard(colors, studies)
+
+
+def with_curves(board: Scoreboard, first: SessionImage) -> Scoreboard:
+    """Forty-two more fits, which the pictures and the tables need not wait for."""
+    return replace(board, curves=first.run(ma_table.error_curves).wait("Tracing the curves"))
 
 
 def show_studies(board: Scoreboard) -> None:
