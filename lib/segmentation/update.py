@@ -32,7 +32,9 @@ def run_kmeans(
         totals, pixels = sums[:, :3], sums[:, 3:]
         # Dong eq. 2, expanded so that it needs only the sums.
         error = total_square + (pixels * current**2 - 2 * current * totals).sum()
-        moved = np.where(pixels > 0, totals / np.maximum(pixels, 1e-30), current)
+        # Under fractional weights, rounding can put the mean of white just above 255.
+        means = np.minimum(totals / np.maximum(pixels, 1e-30), 255)
+        moved = np.where(pixels > 0, means, current)
         if len(counts) >= len(current):
             for empty in np.flatnonzero(pixels == 0):
                 moved[empty] = farthest_color(counts, RGB, moved)

@@ -88,3 +88,11 @@ def test_classes_are_matched_before_agreement_is_counted():
 def test_the_table_marks_the_pixels_that_differ():
     for entry in compare_segmentations(Analysis(Picture(photo())), 6, tuple(METHODS))[1:]:
         assert entry.agreement.differs.mean() == pytest.approx(1 - entry.agreement.share)
+
+
+@pytest.mark.parametrize("method", ["kmeans", "pyramid", "fast"])
+def test_translucent_white_has_a_white_center(method):
+    for alpha in range(128, 256):
+        row = [(255, 255, 255, alpha), (255, 255, 255, 200), (0, 0, 0, 255), (9, 9, 9, 255)]
+        result = segment(np.array([row], np.uint8), 2, method)
+        assert result.palette[1].tolist() == [255, 255, 255]
