@@ -19,7 +19,7 @@ with working():
     comparison.show_all_measures(board)
     downloads = st.container()
     comparison.show_table_one(board)
-    board = comparison.with_curves(board, first)
+    board = comparison.offer_curves(board, first)
     comparison.show_error_curves(board)
     board = comparison.offer_segmentation(board, sources)
     comparison.show_segmentation(board)

@@ -51,7 +51,9 @@ def report_html(board: Scoreboard, day: date) -> bytes:
     """Each section is a heading with what it heads, which a printer keeps on one page."""
     name = '<label>Name: <input aria-label="Name"></label>'
     byline = f'<p class="byline">{name}<span>Date: {day:%B} {day.day}, {day.year}</span></p>'
-    results = "".join([*_quantization(board), *_segmentation(board), _settings(board)])
+    results = "".join(
+        [*_quantization(board), *_curves(board), *_segmentation(board), _settings(board)]
+    )
     body = _tag("h1", _TITLE) + byline + results
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
@@ -67,10 +69,6 @@ def _quantization(board: Scoreboard) -> list[str]:
         figures = "".join(_figure(png, caption) for caption, png in study.pictures.items())
         verdicts = _tag("p", who_won(study.entries)), _tag("p", order_sentence(study.entries))
         sections.append(_section(name, *verdicts, f'<div class="pictures">{figures}</div>'))
-    charts = [
-        line_chart(ma_table.CURVE_COUNTS, board.lines(measure), "Number of colors", title)
-        for measure, title in ma_table.CURVE_MEASURES.items()
-    ]
     return [
         *sections,
         _section(
@@ -84,8 +82,17 @@ def _quantization(board: Scoreboard) -> list[str]:
             _tag("h3", "As published by Ma"),
             _table(published.MA_TABLE, published.MA_NOTE),
         ),
-        _section(scoreboard.CURVE_TITLE, *charts, _note(scoreboard.CURVE_NOTE)),
     ]
+
+
+def _curves(board: Scoreboard) -> list[str]:
+    if not board.curves:
+        return []
+    charts = [
+        line_chart(ma_table.CURVE_COUNTS, board.lines(measure), "Number of colors", title)
+        for measure, title in ma_table.CURVE_MEASURES.items()
+    ]
+    return [_section(scoreboard.CURVE_TITLE, *charts, _note(scoreboard.CURVE_NOTE))]
 
 
 def _segmentation(board: Scoreboard) -> list[str]:

@@ -82,7 +82,7 @@ class Scoreboard:
     ----------
     colors : The count, or the rule for it, that was asked for.
     studies : By the image's name.
-    curves : The first image's `error_curves`.
+    curves : The first image's `error_curves`, if they were run.
     segmentations : Each image's `paper_tables`, if they were run.
     times : The first image's `time_against_size`, with them.
     """

@@ -3,12 +3,14 @@
 import re
 from urllib.parse import parse_qs, urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.server import PATIENCE_MS, wait_until_drawn
 from lib.ui.lessons.menu import LESSONS
-from tests.support.driver import press, see, visit
+from tests.support.driver import press, see, upload, visit
+from tests.support.helpers import encoded, noise
 
 WITH_KNOBS = [name for name, lesson in LESSONS.items() if lesson.knobs]
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -183,3 +185,27 @@ def test_watch_it_run_opens_that_method_playing(page, name, settings, words):
     expect(page.locator("p.caption")).to_contain_text(words)
     expect(page).not_to_have_url(re.compile("play="))
     assert address(page).items() >= (settings | {"sample": "chelsea"}).items()
+
+
+ODD_IMAGES = {
+    "one pixel": noise(1, 1),
+    "two grays": np.repeat(np.uint8([[[40] * 3, [200] * 3]]), 20, axis=0),
+    "a cut-out strip": np.dstack([noise(3, 900), noise(3, 900, 1)[..., 0] // 128 * 255]),
+}
+
+
+@pytest.mark.parametrize("image", ODD_IMAGES)
+def test_every_figure_has_words_for_an_odd_image(page, image):
+    open_lesson(page, "/Lessons")
+    upload(page, "odd.png", encoded(ODD_IMAGES[image]))
+    expect(page).to_have_url(re.compile("sample=upload"))
+    for number, lesson in enumerate(LESSONS.values(), 1):
+        see(page, f"{number}. {lesson.title}")
+        said = page.locator(f".st-key-open_lesson_{lesson.name}").locator(
+            "p.caption, [role=status]"
+        )
+        expect(said).to_have_count(1)
+        expect(said).to_contain_text(re.compile(r"\w\. ?"))
+        if page.locator(".outcome").count():
+            assert not re.search(r"NaN|undefined|Infinity|null", look(page).partition("data:")[0])
+        page.locator(".st-key-next_lesson button").filter(visible=True).click()

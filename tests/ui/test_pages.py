@@ -53,6 +53,8 @@ def check_every_tab(app, name):
     assert [tab.label for tab in app.tabs] == on_demand
     if name in CONTENT:
         kind, least = CONTENT[name]
+        if name == "Comparison":
+            app.toggle("curves").set_value(True).run()
         assert len(app.main.get(kind)) >= least
     for number, lesson in enumerate(LESSONS if name == "Lessons" else [], 1):
         assert not app.exception and not app.error, lesson

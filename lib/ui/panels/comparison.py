@@ -35,6 +35,7 @@ _RULE = Choice(
 )
 _MORE_SAMPLES = Several("more", "More samples", [], SAMPLE_TITLES)
 _MEASURE_TERMS = "Squared error", "PSNR", "NBS", "CIEDE2000", "SSIM"
+_CURVES = Switch("curves", "Try every method at seven numbers of colors", False)
 _DONG = Switch("dong", "Run the three segmentation methods", False)
 
 SessionImages = dict[str, SessionImage]  # By the names that the user chose them by.
@@ -75,11 +76,6 @@ def run_quantization(sources: SessionImages, colors: int | str) -> Scoreboard:
     return Scoreboard(colors, studies)
 
 
-def with_curves(board: Scoreboard, first: SessionImage) -> Scoreboard:
-    """Forty-two more fits, which the pictures and the tables need not wait for."""
-    return replace(board, curves=first.run(ma_table.error_curves).wait("Tracing the curves"))
-
-
 def show_studies(board: Scoreboard) -> None:
     """Who won on each image, above the pictures that show it."""
     for number, (name, study) in enumerate(board.studies.items(), 1):
@@ -113,8 +109,17 @@ def show_table_one(board: Scoreboard) -> None:
         st.caption(published.MA_NOTE)
 
 
-def show_error_curves(board: Scoreboard) -> None:
+def offer_curves(board: Scoreboard, first: SessionImage) -> Scoreboard:
+    """They take 42 more fits, which a class of thirty should not wait for unasked."""
     st.subheader(scoreboard.CURVE_TITLE, anchor=False)
+    if not _CURVES.show(st.toggle):
+        return board
+    return replace(board, curves=first.run(ma_table.error_curves).wait("Tracing the curves"))
+
+
+def show_error_curves(board: Scoreboard) -> None:
+    if not board.curves:
+        return
     measure = MEASURE.show(st.radio, horizontal=True, label_visibility="collapsed")
     chart = error_against_count(
         ma_table.CURVE_COUNTS, board.lines(measure), MEASURE.options[measure]

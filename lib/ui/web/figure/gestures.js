@@ -55,14 +55,27 @@ export function onArrows(element, nudge) {
 }
 
 /**
- * `slide` takes the slider's value, but not from a finger that turns out to be scrolling.
+ * `slide` takes the slider's value. The browser moves a slider at a finger's first touch, so this
+ * waits as `onDrag` does, and calls `restore` if the finger was scrolling.
  * @param {HTMLInputElement} input
  */
-export function onSlide(input, slide) {
-  let before = input.value;
-  input.onpointerdown = () => {
-    before = input.value;
+export function onSlide(input, slide, restore) {
+  let touch;
+  const follow = () => {
+    touch = undefined;
+    slide(Number(input.value));
   };
-  input.onpointercancel = () => slide(Number(before));
-  input.oninput = () => slide(Number(input.value));
+  input.onpointerdown = (down) => {
+    touch = down.pointerType === "touch" ? down : undefined;
+  };
+  input.onpointermove = ({ clientX, clientY }) => {
+    const along = Math.abs(clientY - touch?.clientY);
+    if (touch && Math.abs(clientX - touch.clientX) > Math.max(SLOP, along)) follow();
+  };
+  input.onpointerup = () => touch && follow();
+  input.onpointercancel = () => {
+    touch = undefined;
+    restore();
+  };
+  input.oninput = () => touch || follow();
 }

@@ -137,7 +137,7 @@ export class Stage {
     add(row, "span", { textContent: label });
     const output = add(row, "b", { ariaHidden: "true" });
     const input = add(row, "input", { type: "range", ariaLabel: label });
-    onSlide(input, slide);
+    onSlide(input, slide, () => this.redraw());
     this.#refreshers.push(() => {
       const [value, most, words] = read();
       Object.assign(input, { max: most, value, ariaValueText: words });
