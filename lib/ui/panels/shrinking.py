@@ -94,7 +94,9 @@ def show_smaller_file(layout: Layout, source: SessionImage, *, with_format: bool
             if note not in source.picture().notes:
                 st.info(escaped(note), icon=":material/info:")
         describe = describe_clip if source.is_animated else describe_image
-        describe(source, f"The download has {report.width} × {report.height} pixels.")
+        is_resized = (report.height, report.width) != source.picture().shape
+        size = f"{report.width} × {report.height} pixels" if is_resized else "all the pixels"
+        describe(source, f"The download has {size}.")
     with layout.export:
         name = f"{source.stem}{'' if report.kept else '-small'}.{report.format}"
         label = "Download the original" if report.kept else f"Download {report.format.upper()}"

@@ -105,6 +105,7 @@ export default figure((stage, { original, shape, tables }) => {
     showColumns(table.frame, color, centers[shown]);
     table.caption.textContent = `Seven of the 256 rows for center ${shown + 1}, which is RGB ${centers[shown].join(", ")}.`;
     showSums(sums, centers, totals, shown, (number) => stage.set({ center: number }));
+    if (!pixels.data[start + 3]) return "This pixel is transparent, so k-means leaves it out.";
     return `The pixel is RGB ${color.join(", ")}, and goes to center ${nearest + 1}. ${sentence}`;
   };
 });

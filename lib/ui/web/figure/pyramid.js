@@ -9,6 +9,7 @@ const [TOP, BOTTOM, HALF_BAR] = [30, 146, 8];
 export default figure((stage, { starts, best, worst }) => {
   const showUpper = stage.picture("Upper layer");
   const showLower = stage.picture("Lower layer");
+  stage.goOnBelow();
   const ticks = starts.map((_, at) => at + 1);
   const across = { title: "Start", ticks, share: (start) => (start - 0.5) / starts.length };
 

@@ -4,7 +4,6 @@ import {
   ACCENT,
   axes,
   box,
-  clamp,
   css,
   freshPen,
   INK,
@@ -96,13 +95,12 @@ function drawDistances(canvas, { histogram, alike, aver }, most, threshold) {
       distance < alike ? "#1c1c2222" : "#1c1c2277",
     );
   });
-  const mark = (distance, words, height, style) => {
-    const [x, y] = at([distance, height]);
-    line(pen, [at([distance, 0]), [x, y]], style);
-    text(pen, words, [clamp(x, 40, WIDTH - 40), y - 8], "center", style.color);
-  };
-  mark(aver, `Aver ${aver.toFixed(1)}`, 0.94, { color: INK, isDashed: true });
-  mark(threshold, "Threshold", 0.82, { color: ACCENT, width: 3 });
+  const [averTop, top] = [at([aver, 0.94]), at([threshold, 0.92])];
+  line(pen, [at([aver, 0]), averTop], { isDashed: true });
+  text(pen, `Aver ${aver.toFixed(1)}`, [averTop[0], averTop[1] - 8]);
+  line(pen, [at([threshold, 0]), top], { color: ACCENT, width: 3 });
+  const isOnLeft = threshold < aver ? top[0] > 100 : top[0] > WIDTH - 70;
+  text(pen, " Threshold ", [top[0], top[1] + 8], isOnLeft ? "right" : "left", ACCENT);
 }
 
 export default figure((stage, data) => {
