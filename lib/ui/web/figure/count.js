@@ -1,7 +1,7 @@
 // The error against the number of colors, and the first number that meets a tolerance.
 
+import { onArrows, onDrag } from "../shared/gestures.js";
 import { ACCENT, axes, dot, freshPen, line } from "../shared/plot.js";
-import { onArrows, onDrag } from "./gestures.js";
 import { figure } from "./stage.js";
 
 const [TOP, BOTTOM] = [30, 196];

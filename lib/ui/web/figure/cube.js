@@ -1,7 +1,7 @@
 // The RGB cube, which the student turns. The knob `view` holds its turn and tilt, in degrees.
 
+import { onArrows, onDrag } from "../shared/gestures.js";
 import { clamp, FAINT, line, text, WIDTH } from "../shared/plot.js";
-import { onArrows, onDrag } from "./gestures.js";
 
 export const CUBE_HEIGHT = 320;
 const EDGE = 172;

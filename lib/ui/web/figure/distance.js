@@ -1,8 +1,8 @@
 // Two colors on the Munsell wheel. The library gives every color; only Ma's eq. 5 is worked here,
 // from the very numbers that are printed.
 
+import { onDrag } from "../shared/gestures.js";
 import { clamp, dot, freshPen, line, nearest, squared, text, WIDTH } from "../shared/plot.js";
-import { onDrag } from "./gestures.js";
 import { showSwatches } from "./pixels.js";
 import { add, figure } from "./stage.js";
 

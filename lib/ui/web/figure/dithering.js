@@ -1,5 +1,6 @@
 // A picture with and without dithering, a patch of it enlarged, and its bytes against its looks.
 
+import { onDrag } from "../shared/gestures.js";
 import {
   ACCENT,
   axes,
@@ -12,7 +13,6 @@ import {
   text,
   WIDTH,
 } from "../shared/plot.js";
-import { onDrag } from "./gestures.js";
 import { loaded, spotPicker } from "./spot.js";
 import { figure } from "./stage.js";
 

@@ -1,5 +1,6 @@
 // k-means on two channels, half a step at a time. A test holds it to the library's `Lloyd`.
 
+import { onDrag } from "../shared/gestures.js";
 import {
   clamp,
   cloud,
@@ -13,7 +14,6 @@ import {
   sum,
   text,
 } from "../shared/plot.js";
-import { onDrag } from "./gestures.js";
 import { paintedPicture } from "./pixels.js";
 import { figure } from "./stage.js";
 

@@ -1,5 +1,6 @@
 // A color between centers, and its share in each under the three kinds of clustering.
 
+import { onDrag } from "../shared/gestures.js";
 import {
   ACCENT,
   axes,
@@ -16,7 +17,6 @@ import {
   text,
   WIDTH,
 } from "../shared/plot.js";
-import { onDrag } from "./gestures.js";
 import { kernel, MEMBERSHIPS } from "./shares.js";
 import { loaded } from "./spot.js";
 import { figure } from "./stage.js";

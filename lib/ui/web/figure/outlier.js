@@ -1,5 +1,6 @@
 // Two centers for two groups of colors and a stray one, under the three kinds of clustering.
 
+import { onArrows, onDrag } from "../shared/gestures.js";
 import {
   box,
   css,
@@ -12,7 +13,6 @@ import {
   sum,
   text,
 } from "../shared/plot.js";
-import { onArrows, onDrag } from "./gestures.js";
 import { kernel, MEMBERSHIPS } from "./shares.js";
 import { figure } from "./stage.js";
 

@@ -1,7 +1,7 @@
 // The pyramid's two layers from each random start, with its work and its squared error.
 
+import { onArrows, onDrag } from "../shared/gestures.js";
 import { ACCENT, axes, box, freshPen, line, linearAxis, shareAcross } from "../shared/plot.js";
-import { onArrows, onDrag } from "./gestures.js";
 import { figure } from "./stage.js";
 
 const [TOP, BOTTOM, HALF_BAR] = [30, 146, 8];

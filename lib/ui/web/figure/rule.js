@@ -1,5 +1,6 @@
 // Ma's rule at any threshold, a seed at a time. A test holds it to the library's `Survey`.
 
+import { onArrows, onDrag } from "../shared/gestures.js";
 import {
   ACCENT,
   axes,
@@ -16,7 +17,6 @@ import {
   text,
   WIDTH,
 } from "../shared/plot.js";
-import { onArrows, onDrag } from "./gestures.js";
 import { paintedPicture, showSwatches } from "./pixels.js";
 import { add, figure } from "./stage.js";
 

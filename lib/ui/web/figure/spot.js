@@ -1,7 +1,7 @@
 // A picture on which the student chooses a spot. The knob `place` holds it, in percent.
 
+import { onDrag } from "../shared/gestures.js";
 import { clamp, freshPen, setHeight, WIDTH } from "../shared/plot.js";
-import { onDrag } from "./gestures.js";
 
 const TALLEST = 300;
 

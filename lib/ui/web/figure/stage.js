@@ -5,8 +5,8 @@
 // is in those values, so a link, a reload and Reset need no code in the figure.
 
 import { component, find } from "../shared/component.js";
+import { onArrows, onSlide } from "../shared/gestures.js";
 import { setHeight, WIDTH } from "../shared/plot.js";
-import { onArrows, onSlide } from "./gestures.js";
 
 const REST_MILLISECONDS = 400;
 const TINY_SIDE = 160;

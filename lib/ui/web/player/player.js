@@ -1,6 +1,7 @@
 // Steps through a recorded run. All frames are in the data, so nothing here talks to the server.
 
 import { component, find } from "../shared/component.js";
+import { onSlide } from "../shared/gestures.js";
 import {
   cloud,
   diamond,
@@ -98,9 +99,11 @@ export default component((root) => {
   const last = () => film.frames.length - 1;
   let film;
   let timer;
+  let moment = 0;
 
   function show(index) {
     slider.value = index;
+    moment = now();
     const frame = film.frames[now()];
     find(root, "img", HTMLImageElement).src = film.pictures[frame.picture];
     find(root, ".caption").textContent = frame.caption;
@@ -136,7 +139,7 @@ export default component((root) => {
     );
     jump(next < 0 ? last() : next);
   };
-  slider.oninput = () => jump(now());
+  onSlide(slider, jump, () => show(moment));
 
   return ({ plays, film: given }) => {
     if (film?.name === given.name) return;
@@ -145,7 +148,7 @@ export default component((root) => {
     slider.max = String(last());
     jump(0);
     if (isFirst && plays) {
-      root.host.scrollIntoView({ block: "center" });
+      root.host.scrollIntoView();
       play();
     }
   };

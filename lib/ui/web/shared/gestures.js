@@ -1,6 +1,6 @@
 // Moving things in a figure, by pointer or by key.
 
-import { WIDTH } from "../shared/plot.js";
+import { WIDTH } from "./plot.js";
 
 const SLOP = 8; // Pixels that a finger may stray in a tap.
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
