@@ -48,7 +48,6 @@ def warm_up_in_background() -> None:
         partial(import_module, "scipy.optimize"),  # For Dong's table.
         partial(quantize, _BLOCKS),
         lambda: despeckle(quantize(_NOISE, 3), 2),
-        *(partial(_warm_up_painting, context) for context in ("no", "yes")),
     ]
 
     def work() -> None:
@@ -62,6 +61,12 @@ def warm_up_in_background() -> None:
     threading.Thread(target=work, name="fewhue-warm-up", daemon=False).start()
 
 
+@cache
+def warm_up_painting_in_background() -> None:
+    """Only once somebody has a brush, since compiling these kernels keeps tens of megabytes."""
+    threading.Thread(target=_warm_up_painting, name="fewhue-warm-up", daemon=False).start()
+
+
 def _warm_up_measures() -> None:
     picture, result = as_picture(_NOISE), quantize(_NOISE, 3, "octree")
     counts = count_colors(picture)
@@ -69,10 +74,11 @@ def _warm_up_measures() -> None:
     mean_ciede2000(counts, np.zeros(len(counts), np.uint8), result.palette)
 
 
-def _warm_up_painting(context: str) -> None:
+def _warm_up_painting() -> None:
     marks = np.zeros(_NOISE.shape[:2], np.uint8)
     marks[:4], marks[-4:] = 1, 2
-    apply_palette(_NOISE, learn([(as_picture(_NOISE), marks)], context=context).palette)
+    for context in "no", "yes":
+        apply_palette(_NOISE, learn([(as_picture(_NOISE), marks)], context=context).palette)
 
 
 def _warm_up(function: Callable[..., object], method: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from lib.color.srgb import to_hex
+from lib.comparing.warm_up import warm_up_painting_in_background
 from lib.learning.classes import ADJUSTMENT_CHOICES, CONTEXT_CHOICES, Learned, learn
 from lib.learning.examples import Example
 from lib.learning.strokes import (
@@ -111,6 +112,7 @@ def learn_painting(history: History, adjustment: str, context: str, scale: Scale
 
 
 def show_brush(history: History, source: SessionImage, taught: Taught) -> None:
+    warm_up_painting_in_background()
     painting = history.document.painting
     notes = dict.fromkeys(taught.marks, "")
     if taught.learned:
