@@ -67,14 +67,14 @@ def run_class(server: Server, photos: list[bytes]) -> None:
             times = list(users.map(partial(seconds, step), sessions, photos))
             print(
                 f"  {name:10} median {np.median(times):.1f} s, slowest {max(times):.1f} s, "
-                f"{(cpu_seconds(server) - before) / len(photos):.2f} CPU s a user"
+                f"{(cpu_seconds(server) - before) / len(photos):.2f} CPU s a user; "
+                f"{memory(server)}"
             )
             if name == "segment":  # The page opens on an overlay, which the library does not draw.
                 for session in sessions:
                     session.visit("Segmentation", "style=mean")
             if name in ("16 colors", "segment"):
                 shown.append([session.shown_result() for session in sessions])
-    print(f"  {memory(server)}")
     for photo, session, *seen in zip(photos, sessions, *shown, strict=True):
         session.close()
         picture = load_image(photo)

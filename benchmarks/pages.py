@@ -161,8 +161,8 @@ def print_cold_starts(browser: Browser, plants: Path) -> None:
             with visiting(browser, server, name.replace("Home", "")):
                 print(f"{name}, first page of a fresh server: {perf_counter() - started:.1f} s")
             if name == "Segmentation":
-                wait_until_idle(server)
                 with visiting(browser, server, _PAINTING) as page:
+                    wait_until_idle(server)
                     seconds = step_times(page, paint, plants)["learn from strokes"]
                 print(f"The first strokes, once it has warmed up: {seconds:.1f} s")
 
