@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib.clustering.counts import ColorCounts
-from lib.mapping.features import ALIGNMENT, COLOR_FEATURES, HALO, opponents, pyramid
+from lib.mapping.features import ALIGNMENT, COLOR_FEATURES, HALO, pyramid
 from lib.model.network import LEVEL_SIZES, Network
 from lib.model.picture import Picture
 from lib.runtime.compiled import frozen, kernel
@@ -34,9 +34,9 @@ class Light:
     origin: tuple[float, float, float]
 
     @classmethod
-    def of(cls, counts: ColorCounts, network: Network) -> "Light":
+    def of(cls, source: ColorCounts | Picture, network: Network) -> "Light":
         """Limited to about what the taught images needed, so that an empty field stays empty."""
-        return cls.within(light_needs(counts), np.array(network.light_limits))
+        return cls.within(light_needs(source), np.array(network.light_limits))
 
     @classmethod
     def within(cls, needs: np.ndarray, limits: np.ndarray) -> "Light":
@@ -52,10 +52,17 @@ class Light:
         return (features - np.array(self.origin, F) @ COLOR_FEATURES) * F(self.gain)
 
 
-def light_needs(counts: ColorCounts) -> np.ndarray:
-    """The luma's percentiles 1 and 99, the opponent colors' medians, and the luma's span."""
-    planes = opponents(frozen(counts.colors.T[None]))
-    luma, red, yellow = _tally(planes, frozen(counts.weights)).cumsum(axis=1)
+def light_needs(source: ColorCounts | Picture) -> np.ndarray:
+    """The luma's percentiles 1 and 99, the opponent colors' medians, and the luma's span.
+
+    A picture gives the same as its counts, and saves counting them.
+    """
+    if isinstance(source, Picture):
+        colors, alpha = source.flat()
+        weights = alpha.astype(float)
+    else:
+        colors, weights = source.colors.T, source.weights
+    luma, red, yellow = _tally(frozen(colors), frozen(weights)).cumsum(axis=1)
     asked = (luma, 0.01), (luma, 0.99), (red, 0.5), (yellow, 0.5)
     found = [np.searchsorted(below, share * below[-1]) / 4 - 255 for below, share in asked]
     return np.array([*found, max(found[1] - found[0], _LEAST_SPAN)])
@@ -74,12 +81,13 @@ def scores(picture: Picture, network: Network, light: Light) -> np.ndarray:
     first = np.array(network.first) * np.where(stretched, light.gain, 1)[:, None]
     bias = network.first_bias - stretched * (first * (light.origin @ COLOR_FEATURES)).sum(axis=1)
     weights = [part.astype(F, "C") for part in np.hsplit(first, np.cumsum(LEVEL_SIZES)[:-1])]
-    sums = np.empty((len(bias), *((side + 1) // 2 for side in levels[-1].shape[1:])), F)
-    sums[:] = bias[:, None, None]
-    while len(levels) > 1:
+    height, width = ((side + 1) // 2 for side in levels[-1].shape[1:])
+    sums = np.empty((height, len(bias), width + 1), F)
+    sums[:] = bias[:, None]
+    while len(levels) > 2:
         sums = _sums(levels.pop(), weights.pop(), sums)
     second, last = np.array(network.second, F), np.array(network.second_bias, F)
-    return _outputs(levels[0], weights[0], sums, second, last)
+    return _outputs(tuple(levels), tuple(weights), sums, second, last)
 
 
 def best(picture: Picture, network: Network, light: Light) -> np.ndarray:
@@ -88,71 +96,93 @@ def best(picture: Picture, network: Network, light: Light) -> np.ndarray:
 
 
 @kernel
-def _tally(planes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The weight at each value of three (1, N) planes. All are whole quarters from -255 to 255."""
+def _tally(colors: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weight at each value of `opponents`, in quarters from -255 to 255.
+
+    With no `weights`, each color is one pixel.
+    """
     table = np.zeros((3, 2041))
-    for i in range(len(weights)):
-        for k in range(3):
-            table[k, int(4 * planes[k, 0, i]) + 1020] += weights[i]
+    for i in range(len(colors)):
+        r, g, b = np.int64(colors[i, 0]), np.int64(colors[i, 1]), np.int64(colors[i, 2])
+        weight = weights[i] if len(weights) else 1.0
+        table[0, 1020 + r + 2 * g + b] += weight
+        table[1, 1020 + 4 * (r - g)] += weight
+        table[2, 1020 + 2 * (r + g) - 4 * b] += weight
     return table
 
 
 @kernel
 def _sum_rows(
-    level: np.ndarray, weights: np.ndarray, coarser: np.ndarray, y: int, out: np.ndarray
+    level: np.ndarray,
+    weights: np.ndarray,
+    above: np.ndarray,
+    below: np.ndarray,
+    y: int,
+    out: np.ndarray,
 ) -> None:
     """Each unit's sum along a row: the coarser levels', enlarged, and this level's terms.
 
-    `out` has a row for each unit, and a spare column for an odd width.
+    `above`, `below` and `out` have a row for each unit, whose last value is repeated once.
     """
-    width, half = level.shape[2], coarser.shape[2]
-    above, below = y // 2, min((y + 1) // 2, coarser.shape[1] - 1)
-    line = np.empty(half + 1, F)
+    width = level.shape[2]
     for unit in range(len(weights)):
-        for x in range(half):
-            line[x] = (coarser[unit, above, x] + coarser[unit, below, x]) * F(0.5)
-        line[half] = line[half - 1]
-        for x in range(half):
-            out[unit, 2 * x], out[unit, 2 * x + 1] = line[x], (line[x] + line[x + 1]) * F(0.5)
-    for k in range(0, len(level), 3):
-        p, q, r = level[k, y], level[k + 1, y], level[k + 2, y]
-        for unit in range(len(weights)):
+        upper, lower, row = above[unit], below[unit], out[unit]
+        for x in range(len(upper) - 1):
+            left, right = upper[x] + lower[x], upper[x + 1] + lower[x + 1]
+            row[2 * x], row[2 * x + 1] = left * F(0.5), (left + right) * F(0.25)
+        for k in range(0, len(level), 3):
             u, v, w = weights[unit, k], weights[unit, k + 1], weights[unit, k + 2]
             if u != 0 or v != 0 or w != 0:  # Most units do not see the coarsest levels.
                 for x in range(width):
-                    out[unit, x] += u * p[x] + v * q[x] + w * r[x]
+                    row[x] += u * level[k, y, x] + v * level[k + 1, y, x] + w * level[k + 2, y, x]
+        row[width] = row[width - 1]
+
+
+@kernel
+def _sum_between(
+    level: np.ndarray, weights: np.ndarray, coarser: np.ndarray, y: int, out: np.ndarray
+) -> None:
+    below = min((y + 1) // 2, len(coarser) - 1)
+    _sum_rows(level, weights, coarser[y // 2], coarser[below], y, out)
 
 
 @kernel
 def _sums(level: np.ndarray, weights: np.ndarray, coarser: np.ndarray) -> np.ndarray:
+    """(H, units, W + 1)"""
     _, height, width = level.shape
-    out, rows = np.empty((len(weights), height, width), F), np.empty((len(weights), width + 1), F)
+    out = np.empty((height, len(weights), width + 1), F)
     for y in range(height):
-        _sum_rows(level, weights, coarser, y, rows)
-        for unit in range(len(weights)):
-            for x in range(width):
-                out[unit, y, x] = rows[unit, x]
+        _sum_between(level, weights, coarser, y, out[y])
     return out
 
 
 @kernel
 def _outputs(
-    level: np.ndarray,
-    weights: np.ndarray,
+    levels: tuple[np.ndarray, ...],
+    weights: tuple[np.ndarray, ...],
     coarser: np.ndarray,
     second: np.ndarray,
     bias: np.ndarray,
 ) -> np.ndarray:
-    """The finest level's sums are rectified and mixed at once, a row at a time."""
-    _, height, width = level.shape
-    out, rows = np.empty((len(bias), height, width), F), np.empty((len(weights), width + 1), F)
+    """The two finest levels' sums are made, rectified and mixed a row at a time.
+
+    Fresh memory for all of their rows would cost more than the arithmetic.
+    """
+    (fine, half), units = levels, len(second)
+    _, height, width = fine.shape
+    out, rows = np.empty((len(bias), height, width), F), np.empty((units, width + 1), F)
+    pair, made = np.empty((2, units, half.shape[2] + 1), F), -1
     for y in range(height):
-        _sum_rows(level, weights, coarser, y, rows)
+        below = min((y + 1) // 2, half.shape[1] - 1)
+        if below > made:
+            _sum_between(half, weights[1], coarser, below, pair[below % 2])
+            made = below
+        _sum_rows(fine, weights[0], pair[y // 2 % 2], pair[below % 2], y, rows)
         for k in range(len(bias)):
             row, start = out[k, y], bias[k]
             for x in range(width):
                 row[x] = start
-            for unit in range(len(weights)):
+            for unit in range(units):
                 weight = second[unit, k]
                 if weight != 0:
                     for x in range(width):

@@ -37,7 +37,7 @@ def test_the_finest_level_is_scipys():
     assert np.allclose(level[3, 1:-1, 1:-1], 2 * np.hypot(*np.gradient(blurred))[1:-1, 1:-1])
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 9), (67, 45)])
+@pytest.mark.parametrize("shape", [(1, 1), (2, 9), (67, 45), (64, 46)])
 def test_scores_are_those_of_the_plain_network(shape):
     picture, network = Picture(noise(*shape, 3)), random_network()
     plain = features_at(pyramid(picture), *np.indices(shape).reshape(2, -1))
@@ -72,6 +72,9 @@ def test_the_light_is_numpys_percentiles():
     rgb = noise(50, 50, 3)
     expected = np.percentile(rgb @ [0.25, 0.5, 0.25], [1, 99], method="inverted_cdf")
     assert light_needs(count_colors(Picture(rgb)))[:2].tolist() == expected.tolist()
+    alpha = noise(50, 50)
+    for picture in Picture(rgb), Picture(rgb, alpha):
+        assert np.array_equal(light_needs(picture), light_needs(count_colors(picture)))
 
 
 def test_a_saved_network_is_the_same():
