@@ -41,6 +41,7 @@ CONTEXT_CHOICES = "auto", "yes", "no"
 _GAMUT_COLORS = 8
 _SPECK_SIZES = 0, 4, 16, 64, 256
 _LEAST_DICE = 0.5  # Under this, a class's pixels are more often wrong than right.
+_LEAST_UPPER_BOUND = 0.6  # A Dice that flatters needs room to fall.
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Learned:
     def warnings(self) -> tuple[Note, ...]:
         """One for each class that cannot be told from another, by the palette's present names."""
         names = [s.name or f"class {k}" for k, s in enumerate(self.palette.swatches, 1)]
+        least = _LEAST_UPPER_BOUND if self.is_upper_bound else _LEAST_DICE
         return tuple(
             Note(
                 "classes-alike",
@@ -78,7 +80,7 @@ class Learned:
                 f"is {dice:.2f}. Do not trust its areas. Check the marks, or add more.",
             )
             for name, dice, other in zip(names, self.accuracy, self.confused_with, strict=True)
-            if dice is not None and dice < _LEAST_DICE
+            if dice is not None and dice < least
         )
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lib.learning.surroundings import BORDER, Surroundings, stacked
+from lib.learning.variation import refocused, tinted
 from lib.mapping.context import Light, light_limits
 from lib.mapping.features import COLOR_FEATURES
 from lib.model.network import DEPTH, FEATURES, LEVEL_SIZES, Network
@@ -23,6 +24,7 @@ _RATE = 0.02
 _DECAY = 1e-3
 _DOUBT = 500  # A level with this many marked cells gets as much noise as it has signal.
 _RIDGE = 0.1
+_BALANCE = 0.25  # At 0 every marked pixel is drawn equally often, and at 1 every class.
 _GAIN_JITTER = 0.12
 _COLOR_JITTER = 3.0, 1.2, 1.2  # In levels of the luma and of the opponent colors
 _DRAWS = 4096  # Of the noise. A batch takes a run of them.
@@ -65,11 +67,12 @@ class Lesson:
         views = self._views(taught, limits)
         noise = np.repeat(np.sqrt(_DOUBT / self.cells), LEVEL_SIZES).astype(F)
         generator = np.random.default_rng(0)
-        chances = weights / np.sqrt(np.bincount(classes, weights)[classes])  # By a class's root
+        chances = weights / np.bincount(classes, weights)[classes] ** _BALANCE
         order = np.repeat(np.arange(len(taught)), _shares(chances, _STEPS * _BATCH))
+        lit = tinted(views[0], generator), views[1]  # The stretch takes a cast away by itself.
         members = [
             _fit(
-                views[is_stretched],
+                refocused(lit[is_stretched], generator),
                 classes,
                 self.count,
                 min(depth, levels),
