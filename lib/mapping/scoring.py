@@ -7,6 +7,8 @@ from itertools import product
 
 import numpy as np
 
+from lib.clustering.counts import ColorCounts
+from lib.clustering.sample import sample_step
 from lib.mapping.analysis import Analysis
 from lib.mapping.context import ALIGNMENT, HALO, Light, best, scores
 from lib.mapping.magnification import check_pixel_size
@@ -37,16 +39,21 @@ class Scorer:
 
     @classmethod
     def of(cls, palette: Palette, analysis: Analysis) -> "Scorer":
+        check_pixel_size(palette, analysis.source.stated)
+        is_small = isinstance(analysis.source, Picture) and sample_step(analysis.source.shape) == 1
+        return cls.lit_as(palette, analysis.picture if is_small else analysis.sample)
+
+    @classmethod
+    def lit_as(cls, palette: Palette, colors: ColorCounts | Picture) -> "Scorer":
         network, swatches = palette.network, enumerate(palette.swatches)
         assert network is not None
-        check_pixel_size(palette, analysis.source.stated)
         pairs = sorted((output, k) for k, swatch in swatches for output in swatch.outputs)
         outputs, owners = zip(*pairs, strict=True)
         if len(outputs) < network.outputs:
             second = tuple(tuple(row[k] for k in outputs) for row in network.second)
             bias = tuple(network.second_bias[k] for k in outputs)
             network = replace(network, second=second, second_bias=bias)
-        return cls(network, owners, Light.of(analysis.sample, network))
+        return cls(network, owners, Light.of(colors, network))
 
     def labels(self, picture: Picture, window: Window) -> np.ndarray:
         """(h, w) uint8. The picture is the image, or a part of it that is aligned and has halos."""
@@ -55,6 +62,17 @@ class Scorer:
     def probabilities(self, picture: Picture, window: Window) -> np.ndarray:
         """(h, w, K) float32. A merged class has the sum of its outputs'."""
         return self._by_tiles(picture, window, self._probabilities)
+
+    def leads(self, tile: Picture, step: int, least_alpha: int) -> np.ndarray:
+        """(K, N), how far each class scores above the best other, on a grid of solid pixels."""
+        found, owners = scores(tile, self.network, self.light), np.array(self.owners)
+        own = np.array([found[owners == k, ::step, ::step].max(axis=0) for k in np.unique(owners)])
+        if tile.alpha is not None:
+            own = own[:, tile.alpha[::step, ::step] >= least_alpha]
+        top, second = own[0], np.full_like(own[0], -np.inf)
+        for plane in own[1:]:
+            top, second = np.maximum(top, plane), np.maximum(second, np.minimum(top, plane))
+        return (own - np.where(own == top, second, top)).reshape(len(own), -1)
 
     def _labels(self, tile: Picture) -> np.ndarray:
         outputs = best(tile, self.network, self.light)

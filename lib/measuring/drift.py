@@ -2,10 +2,15 @@
 
 Light that differs from the taught images' does harm only if it changes the labels. So the image's
 colors are labeled a second time, as they would be in the taught light, and the two are compared.
-Classes that see context need pixels for that, so the middle of the image is labeled both ways.
+Classes that see context need pixels for that, so a few windows are labeled both ways.
+
+They also fail on things that they were not taught, in any light. Their scores then lie close
+together, so that a small push would change their areas much.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -13,25 +18,30 @@ from lib.clustering.counts import ColorCounts
 from lib.clustering.nearest import assign
 from lib.clustering.points import Points
 from lib.color.spaces import SPACES
+from lib.color.srgb import to_bytes
 from lib.mapping.adjustment import Adjustment, find_curves, spread_in, summary, through, tones_of
-from lib.mapping.analysis import Analysis
-from lib.mapping.mapper import Mapper
 from lib.mapping.reach import Reach
+from lib.mapping.scoring import Scorer
 from lib.measuring.areas import Row
 from lib.model.palette import Palette
+from lib.model.picture import Picture, Window
 from lib.reading.blocks import Source
 
 FLAG = "flag"
 FAR_COLORS = "colors far from what was taught"
 OTHER_LIGHT = "classes that would differ in the taught light"
 BEYOND_REACH = "a need for more adjustment than was taught"
+UNSURE = "classes that are hard to tell apart in it"
 _MOST_DRIFT = 1.5
 _MOST_DRIFT_FROM_CENTERS = 2.0  # One image's own centers fit it far better than they fit the next.
 _LEAST_SPREAD = 15.0  # In RGB. Flat or dark images have little, and a few levels are no drift.
 _STRAY_SPREADS = 4  # A color this far from all that was taught is of something else.
 _MOST_STRAYS = 0.01  # As a share of the image
 _LEAST_AGREEMENT = 0.6  # In mean Dice
-_MIDDLE = 384  # The side of the part that is labeled twice
+_PUSH = 0.5  # In scores. It turns even odds into 62 to 38.
+_LEAST_STABILITY = 0.55  # A class's area with its score pushed down, over that with it pushed up
+_WINDOW_SIDE, _WINDOW_SPACING, _MOST_ACROSS = 384, 1024, 4
+_STEP = 2  # Neighbors score alike.
 _TRACE = 0.002  # As a share of the image. A class with about this little cannot disagree.
 
 
@@ -62,13 +72,8 @@ def _cause(sample: ColorCounts, palette: Palette, spread: float, source: Source)
     if adjustment.is_limited:
         return BEYOND_REACH
     if reach and palette.has_context:
-        is_usual = shares @ _squares(colors, gamut, palette) <= spread**2
-        if (
-            not is_usual
-            and _context_agreement(source, palette, reach.relighting(tones)) < _LEAST_AGREEMENT
-        ):
-            return OTHER_LIGHT
-    elif reach:
+        return _context_cause(source, palette, sample, reach.relighting(tones))
+    if reach:
         usual = through(find_curves(palette.adjustment, reach.usual_tones), relit)
         labels = adjustment.palette.nearest(adjusted.T), palette.nearest(usual.T)
         if _agreement(*labels, weights, palette) < _LEAST_AGREEMENT:
@@ -76,20 +81,41 @@ def _cause(sample: ColorCounts, palette: Palette, spread: float, source: Source)
     return ""
 
 
-def _context_agreement(source: Source, palette: Palette, curves: np.ndarray) -> float:
-    rows, columns = (
-        slice(max((side - _MIDDLE) // 2, 0), min((side + _MIDDLE) // 2, side))
-        for side in source.shape
+def _context_cause(
+    source: Source, palette: Palette, sample: ColorCounts, relighting: np.ndarray
+) -> str:
+    curves, parts = to_bytes(relighting), [source.read(part) for part in _windows(source.shape)]
+
+    def leads_in(pictures: Iterable[Picture], colors: ColorCounts) -> np.ndarray:
+        scorer = Scorer.lit_as(palette, colors)
+        return np.hstack([scorer.leads(part, _STEP, source.least_alpha) for part in pictures])
+
+    leads = leads_in(parts, sample)
+    relit = leads_in(
+        map(Adjustment(palette, curves).apply, parts),
+        replace(sample, colors=np.take_along_axis(curves, sample.colors, axis=1)),
     )
-    part = source.read((rows, columns))
-    if part.alpha is not None and not part.alpha.any():
-        return 1.0
-    part, mapper = replace(source.stated, rgb=part.rgb, alpha=part.alpha), Mapper(palette)
-    one, other = (
-        mapper.label(Analysis(picture)).labels.ravel()
-        for picture in (part, Adjustment(palette, curves).apply(part))
-    )
-    return _agreement(one, other, np.ones(len(one)), palette)
+
+    def areas(is_in: np.ndarray) -> np.ndarray:
+        return _STEP**2 * np.count_nonzero(is_in, axis=1)
+
+    pixels, one, other = _STEP**2 * leads.shape[1], leads > 0, relit > 0
+    agreement = _mean_share(2 * areas(one & other), areas(one) + areas(other), pixels, palette)
+    if agreement < _LEAST_AGREEMENT:
+        return OTHER_LIGHT
+    stability = _mean_share(areas(leads > _PUSH), areas(leads > -_PUSH), pixels, palette)
+    return UNSURE if stability < _LEAST_STABILITY else ""
+
+
+def _windows(shape: tuple[int, int]) -> list[Window]:
+    """The middle of an image, or an even grid over a large one. They cost little to score again."""
+
+    def along(side: int) -> list[slice]:
+        count, size = min(max(side // _WINDOW_SPACING, 1), _MOST_ACROSS), min(side, _WINDOW_SIDE)
+        starts = ((side * (2 * k + 1) // count - size) // 2 for k in range(count))
+        return [slice(start, start + size) for start in starts]
+
+    return list(product(along(shape[0]), along(shape[1])))
 
 
 def _squares(colors: np.ndarray, centers: np.ndarray, palette: Palette) -> np.ndarray:
@@ -105,7 +131,12 @@ def _agreement(one: np.ndarray, other: np.ndarray, pixels: np.ndarray, palette: 
         np.bincount(labels, weights, len(palette))
         for labels, weights in ((one, pixels * (one == other)), (one, pixels), (other, pixels))
     )
-    trace = max(_TRACE * pixels.sum(), palette.despeckle)
-    dice = (2 * both + trace) / (first + second + trace)
+    return _mean_share(2 * both, first + second, pixels.sum(), palette)
+
+
+def _mean_share(parts: np.ndarray, wholes: np.ndarray, pixels: float, palette: Palette) -> float:
+    """Over the classes but the background, from two areas of each among so many pixels."""
+    trace = max(_TRACE * pixels, palette.despeckle, 1)
+    shares = (parts + trace) / (wholes + trace)
     is_counted = [not swatch.is_background for swatch in palette.swatches]
-    return float(dice[is_counted].mean()) if any(is_counted) else 1.0
+    return float(shares[is_counted].mean()) if any(is_counted) else 1.0

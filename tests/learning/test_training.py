@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from lib import Picture, apply_palette
+from lib import Picture, apply_palette, measure
 from lib.learning.classes import learn
 from lib.learning.examples import Example, on_one_projection
 from lib.learning.surroundings import MOST_PIXELS
-from lib.mapping.features import features_at, pyramid
+from lib.learning.variation import refocused, tinted
+from lib.mapping.features import COLOR_FEATURES, features_at, pyramid
+from lib.measuring.drift import FLAG, OTHER_LIGHT, UNSURE
 from lib.model.picture import ImageError
 from lib.model.pixel_size import PixelSize
 
@@ -94,3 +96,53 @@ def test_features_taken_by_tiles_are_the_whole_images():
     found = Example.of(Picture(rgb), rgb[..., 0] % 3).surroundings
     expected = features_at(pyramid(Picture(rgb)), found.sample.rows, found.sample.columns)
     assert np.array_equal(found.features, expected)
+
+
+def flag(picture, palette):
+    return measure(picture, palette)[0][FLAG]
+
+
+def test_patches_that_are_found_in_an_even_mixture_of_textures_are_flagged():
+    palette = learn([grains(0), grains(1)]).palette
+    assert flag(grains(2)[0], palette) == ""
+    fine, coarse = np.random.default_rng(2).normal(size=(2, 128, 128))
+    coarse = ndimage.gaussian_filter(coarse, 3)
+    flags = set()
+    for turn in np.linspace(0, np.pi / 2, 19):
+        gray = 128 + 25 * (np.sin(turn) * fine + np.cos(turn) * coarse / coarse.std())
+        picture = Picture(np.dstack([gray.clip(0, 255).astype(np.uint8)] * 3))
+        if 0.01 < apply_palette(picture, palette).labels.mean() < 0.2:
+            flags.add(flag(picture, palette))
+    assert flags == {UNSURE}
+
+
+def test_a_dark_field_is_flagged_once_dimming_loses_its_cells_but_not_when_it_is_empty():
+    palette = learn([spots(seed, 15, 180) for seed in range(2)], context="yes").palette
+    assert flag(spots(5, 15, 180)[0], palette) == flag(spots(5, 15, 15)[0], palette) == ""
+    dim = Picture(spots(5, 15, 180)[0].rgb // 6)
+    assert not apply_palette(dim, palette).labels.any()
+    assert flag(dim, palette) == OTHER_LIGHT
+
+
+def test_a_large_image_is_judged_beyond_its_middle_and_not_where_it_is_transparent():
+    palette = learn([spots(seed, 15, 180) for seed in range(2)], context="yes").palette
+    rgb = np.tile(spots(5, 15, 180)[0].rgb // 6, (1, 33, 1))
+    rgb[:, 1000:] = 2
+    assert flag(Picture(rgb), palette) == OTHER_LIGHT
+    alpha = np.full(rgb.shape[:2], 255, np.uint8)
+    alpha[:, :1000] = 0
+    assert flag(Picture(rgb, alpha), palette) == ""
+
+
+def test_a_cast_varies_only_hues_and_focus_mostly_fine_detail():
+    rgb = np.random.default_rng(0).integers(60, 180, size=(128, 128, 3), dtype=np.uint8)
+    at, generator = np.full((2, 400), 20), np.random.default_rng(0)
+    plain, is_color = features_at(pyramid(Picture(rgb)), *at), COLOR_FEATURES.any(axis=0)
+    cast, blurred = tinted(plain, generator), refocused(plain, generator)
+    assert np.array_equal(cast[:, ~is_color], plain[:, ~is_color])
+    assert np.array_equal(blurred[:, is_color], plain[:, is_color])
+    assert cast[:, 1].std() > 5 * cast[:, 0].std()
+    finest, coarsest = (blurred[:, [3, -3]] / plain[:, [3, -3]]).std(axis=0)
+    assert finest > 5 * coarsest
+    gray = features_at(pyramid(Picture(rgb[..., [0, 0, 0]])), *at)
+    assert np.array_equal(tinted(gray, generator), gray)
