@@ -43,11 +43,11 @@ def test_one_zoom_the_differences_and_the_slider(page):
     expect(page.get_by_alt_text("Left")).to_have_attribute("src", octree.get_attribute("src"))
 
 
-def test_the_report_has_the_charts_and_dongs_side_when_the_page_has(page):
+def test_the_report_has_dongs_side_when_the_page_has(page):
     visit(page, "/Comparison?sample=chelsea")
     see(page, "Download report")
-    assert not re.search(b"Dong's Table|<svg", downloaded(page, "Download report"))
-    visit(page, "/Comparison?sample=chelsea&dong=on&curves=true")
+    assert b"Dong's Table" not in (downloaded(page, "Download report"))
+    visit(page, "/Comparison?sample=chelsea&dong=on")
     see(page, "Time against image size")
     rows = table(page, "Dong's Table 2: 4 clusters")
     report = downloaded(page, "Download report").decode()
@@ -70,7 +70,7 @@ def test_a_phone_photo_has_the_same_winners_everywhere(page, tmp_path, capsys):
     winners = dict(zip(METHODS, stars, strict=True))
 
     report = downloaded(page, "Download report")
-    assert f"<p>{opening}</p>" in report.decode()
+    assert f"<p>{opening}</p>" in report.decode() and b"<svg" not in report
     assert all("<td>" + "</td><td>".join(row) + "</td>" in report.decode() for row in rows)
     label = page.get_by_role("button", name="Download report").locator("p")
     size = "label => getComputedStyle(label, '::after').content"
@@ -93,7 +93,6 @@ def _picture_under_the_slider(page):
 
 def test_a_link_and_a_reload_keep_all_that_was_set_or_dragged(page):
     visit(page, "/Comparison?sample=chelsea&colors=4")
-    page.get_by_text("Try every method at seven").click()
     page.get_by_role("radiogroup", name="Error").get_by_text("Squared error").click()
     expect(page).to_have_url(re.compile("measure=squared"))
     page.get_by_text("Run the three segmentation methods").click()

@@ -150,7 +150,7 @@ def test_next_keeps_the_focus_and_every_figure_takes_it(page):
         expect(page.get_by_role("link", name=lesson.title)).to_have_attribute(
             "aria-current", "page"
         )
-        assert page.locator(".panels").first.locator("[tabindex='0']:visible").count()
+        expect(page.locator(".panels [tabindex='0']:visible").first).to_be_enabled()
         page.keyboard.press("Enter")
     see(page, "1. What is quantization?")
 

@@ -53,7 +53,7 @@ def check_every_tab(app, name):
     assert [tab.label for tab in app.tabs] == on_demand
     if name in CONTENT:
         kind, least = CONTENT[name]
-        if name == "Comparison":
+        if name == "Comparison" and len(app.toggle) > 1:
             app.toggle("curves").set_value(True).run()
         assert len(app.main.get(kind)) >= least
     for number, lesson in enumerate(LESSONS if name == "Lessons" else [], 1):

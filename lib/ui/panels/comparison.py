@@ -110,9 +110,9 @@ def show_table_one(board: Scoreboard) -> None:
 
 
 def offer_curves(board: Scoreboard, first: SessionImage) -> Scoreboard:
-    """They take 42 more fits, which a class of thirty should not wait for unasked."""
+    """They take 42 more fits. Those of a sample serve everyone, but an upload must ask for them."""
     st.subheader(scoreboard.CURVE_TITLE, anchor=False)
-    if not _CURVES.show(st.toggle):
+    if not (first.is_sample or _CURVES.show(st.toggle)):
         return board
     return replace(board, curves=first.run(ma_table.error_curves).wait("Tracing the curves"))
 
