@@ -16,6 +16,7 @@ from lib.learning.classes import learn
 from lib.model.picture import as_picture
 from lib.quantization.methods import METHODS as QUANTIZERS
 from lib.runtime.background import compiling_last
+from lib.runtime.compiled import free_pass_managers
 from lib.segmentation.methods import METHODS as SEGMENTERS
 
 # More colors than the coarsest binning takes, so that every kernel of a method runs.
@@ -39,6 +40,7 @@ def warm_up_in_background() -> None:
 
     It takes no method's lock, so a page never waits for it while it gives way to other pages.
     """
+    free_pass_managers()
     steps: list[Callable[[], object]] = [
         partial(_run_once, quantize, "kernel-fuzzy"),
         partial(quantize, _NOISE, "auto", "kernel-fuzzy"),

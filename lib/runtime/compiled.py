@@ -21,7 +21,7 @@ from numba.core.caching import FunctionCache
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _CACHE_FAILURES = OSError, EOFError, pickle.UnpicklingError  # The last two mean a truncated file.
-# The shortcut below uses private parts of numba, and a symbol that LLVM misses ends the process.
+# The shortcuts below use private parts of numba, and a symbol that LLVM misses ends the process.
 # So a later numba loads the slow way, until this is raised and the tests pass with it.
 _NEWEST_CHECKED_NUMBA = 0, 68
 
@@ -56,6 +56,17 @@ class _OptionalCache(FunctionCache):
 
 def _start_runtime(target_context: Any) -> None:
     import_module("numba.core.runtime").rtsys.initialize(target_context)
+
+
+def free_pass_managers() -> None:
+    """Mend a leak of about 90 MB in a process that compiles every method, as a new server does.
+
+    llvmlite's pass managers inherit an empty `_dispose` ahead of their own, so none is ever freed.
+    """
+    if numba.version_info.short == _NEWEST_CHECKED_NUMBA:
+        managers = import_module("llvmlite.binding.newpassmanagers")
+        for kind in managers.ModulePassManager, managers.FunctionPassManager:
+            kind._dispose = managers.NewPassManager._dispose
 
 
 @contextmanager

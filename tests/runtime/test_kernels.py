@@ -10,10 +10,13 @@ import inspect
 import types
 from pathlib import Path
 
+import numba
+import numpy as np
 import pytest
 from numba.extending import is_jitted
 
 import lib
+from lib.runtime.compiled import free_pass_managers
 
 ROOT = Path(lib.__file__).parent
 KERNEL_MODULES = [
@@ -104,3 +107,19 @@ def test_each_way_of_borrowing_is_caught(tmp_path, monkeypatch):
         ("through_module", "lib"),
         ("call", "_residual"),
     }
+
+
+@pytest.mark.skipif(numba.version_info.short != (0, 68), reason="Only this numba's leak is known.")
+def test_the_compilers_pass_managers_are_freed_and_kernels_still_compile(monkeypatch):
+    from llvmlite.binding import newpassmanagers as managers  # noqa: PLC0415
+
+    freed, dispose = set(), managers.NewPassManager._dispose
+    kinds = managers.ModulePassManager, managers.FunctionPassManager
+    for kind in kinds:
+        monkeypatch.setattr(kind, "_dispose", kind._dispose)  # Puts it back afterward.
+    monkeypatch.setattr(
+        managers.NewPassManager, "_dispose", lambda own: (freed.add(type(own)), dispose(own))
+    )
+    free_pass_managers()
+    assert numba.njit(lambda values: values.sum())(np.arange(5)) == 10
+    assert freed == set(kinds)
