@@ -5,6 +5,7 @@ server, from the user's action to the finished page or download.
 """
 
 import argparse
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
@@ -82,7 +83,7 @@ def dither(page: Page, path: Path) -> Iterator[str]:
     (inks := Path("inks.txt")).write_text(_INKS.replace(" ", "\n"))
     yield ""
     upload(page, inks, "Palette file")
-    page.locator(".tag.right", has_text="6 colors").wait_for()
+    page.locator(".tag.right", has_text=re.compile(r"\b6 colors")).wait_for()
     wait_until_drawn(page)
     yield "dither to a given palette"
 

@@ -18,11 +18,6 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 LOOK = """outcome => [...outcome.getRootNode().children].filter(part => part.tagName !== "STYLE")
   .flatMap(part => [part.innerText, ...[...part.querySelectorAll("img, canvas")].map(
     picture => picture.src ?? picture.toDataURL())]).join()"""
-# Resolves once the pictures that the figure has asked for are decoded and drawn.
-SETTLE = """() => new Promise(done => {
-  const last = Object.assign(new Image(), {onload: () => requestIdleCallback(done)});
-  last.src = document.createElement("canvas").toDataURL();
-})"""
 
 
 def address(page):
@@ -36,7 +31,7 @@ def open_lesson(page, link):
 
 
 def look(page):
-    page.evaluate(SETTLE)
+    expect(page.locator("p.caption")).to_have_attribute("aria-busy", "false")
     return page.locator(".outcome").evaluate(LOOK)
 
 
@@ -144,8 +139,9 @@ def test_next_keeps_the_focus_and_every_figure_takes_it(page):
     turn.focus()
     for number, lesson in enumerate(LESSONS.values(), 1):
         expect(page.get_by_role("heading", name=f"{number}. {lesson.title}")).to_be_in_viewport()
-        expect(page.locator("p.caption")).not_to_be_empty()
+        expect(page).to_have_url(re.compile(f"lesson={lesson.name}"))
         wait_until_drawn(page)
+        expect(page.locator("p.caption")).to_have_count(1)  # The last lesson's figure has gone.
         expect(turn).to_be_focused()
         expect(page.get_by_role("link", name=lesson.title)).to_have_attribute(
             "aria-current", "page"
@@ -173,15 +169,16 @@ def test_the_contents_an_anchor_and_back_open_their_lessons(page):
 @pytest.mark.parametrize(
     ("name", "settings", "words"),
     [
-        ("k-means", {"method": "kmeans", "watch": "kmeans"}, "step"),
+        ("k-means", {"method": "kmeans", "watch": "kmeans"}, "All pixels"),
         ("pyramid", {"method": "pyramid", "watch": "pyramid"}, "Upper layer"),
-        ("rule", {"method": "kernel-fuzzy", "colors": "paper"}, "Aver"),
+        ("rule", {"method": "kernel-fuzzy", "colors": "paper"}, "the most frequent"),
     ],
 )
 def test_watch_it_run_opens_that_method_playing(page, name, settings, words):
     open_lesson(page, f"/Lessons?sample=chelsea&lesson={name}")
     page.get_by_role("link", name="Watch").click()
     expect(page.get_by_role("button", name="Pause")).to_be_in_viewport()
+    page.get_by_role("slider", name="Moment in the run").fill("0")
     expect(page.locator("p.caption")).to_contain_text(words)
     expect(page).not_to_have_url(re.compile("play="))
     assert address(page).items() >= (settings | {"sample": "chelsea"}).items()

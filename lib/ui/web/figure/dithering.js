@@ -13,7 +13,7 @@ import {
   text,
   WIDTH,
 } from "../shared/plot.js";
-import { loaded, spotPicker } from "./spot.js";
+import { spotPicker } from "./spot.js";
 import { figure } from "./stage.js";
 
 const [LENS_HEIGHT, ZOOM] = [240, 6];
@@ -28,8 +28,8 @@ function drawLens(canvas, image, pixel) {
 }
 
 export default figure((stage, { original, shape, files }) => {
-  const images = files.map((file) => loaded(stage, file.picture));
-  const originalImage = loaded(stage, original);
+  const images = files.map((file) => stage.load(file.picture));
+  const originalImage = stage.load(original);
   const showSpot = spotPicker(stage, "The result. Drag the ring to look closer.", shape);
   const lens = stage.plot("The result's pixels under the ring", LENS_HEIGHT);
   stage.goOnBelow();

@@ -2,7 +2,7 @@
 
 import { ACCENT, box, clamp, css, freshPen, sum, text } from "../shared/plot.js";
 import { withPixels } from "./pixels.js";
-import { loaded, spotPicker } from "./spot.js";
+import { spotPicker } from "./spot.js";
 import { add, figure } from "./stage.js";
 
 const CHANNELS = ["Red", "Green", "Blue"];
@@ -71,7 +71,7 @@ function drawWork(canvas, work) {
 }
 
 export default figure((stage, { original, shape, tables }) => {
-  const image = loaded(stage, original);
+  const image = stage.load(original);
   const showSpot = spotPicker(stage, "Drag the ring to choose a pixel.", shape);
   const table = stage.panel("");
   const sums = stage.panel(
@@ -85,9 +85,8 @@ export default figure((stage, { original, shape, tables }) => {
   for (const _ of tables[stage.knobs.clusters.stops.at(-1)].centers) add(sums, "button");
   stage.slider("clusters");
   let pixels;
-  withPixels(original, (decoded) => {
+  withPixels(stage, original, (decoded) => {
     pixels = decoded;
-    stage.redraw();
   });
 
   return ({ clusters, center }) => {

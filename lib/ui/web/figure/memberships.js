@@ -18,7 +18,6 @@ import {
   WIDTH,
 } from "../shared/plot.js";
 import { kernel, MEMBERSHIPS } from "./shares.js";
-import { loaded } from "./spot.js";
 import { figure } from "./stage.js";
 
 const HEIGHT = 300;
@@ -86,7 +85,7 @@ export default figure((stage, { plane, reach, centers, sigma: paperSigma }) => {
   const choose = (place) =>
     stage.set({ place: place.map((percent) => +clamp(percent, 0, 100).toFixed(1)) });
 
-  const image = loaded(stage, plane);
+  const image = stage.load(plane);
   const board = stage.plot(
     "A flat cut through Munsell space, with the image's centers. Drag the ring, which is your color.",
     HEIGHT,

@@ -3,15 +3,13 @@
 import { add, markIfTiny } from "./stage.js";
 
 /** Calls `use` with a picture's ImageData, once it is decoded. */
-export function withPixels(source, use) {
-  const image = new Image();
-  image.onload = () => {
+export function withPixels(stage, source, use) {
+  stage.load(source, (image) => {
     const canvas = new OffscreenCanvas(image.width, image.height);
     const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
     pen.drawImage(image, 0, 0);
     use(pen.getImageData(0, 0, image.width, image.height));
-  };
-  image.src = source;
+  });
 }
 
 /**
@@ -22,11 +20,10 @@ export function paintedPicture(stage, source, label, className = "") {
   const { frame, caption } = stage.panel(label, className);
   const canvas = add(frame, "canvas", { className: "picture", role: "img", ariaLabel: label });
   let original;
-  withPixels(source, (pixels) => {
+  withPixels(stage, source, (pixels) => {
     original = pixels;
     [canvas.width, canvas.height] = [pixels.width, pixels.height];
     markIfTiny(canvas, pixels.width, pixels.height);
-    stage.redraw();
   });
   return (recolor, words = label) => {
     caption.textContent = words;

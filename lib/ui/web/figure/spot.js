@@ -41,8 +41,3 @@ export function spotPicker(stage, words, [rows, columns]) {
     return pixel;
   };
 }
-
-/** An image that redraws the stage when it is decoded. */
-export function loaded(stage, src) {
-  return Object.assign(new Image(), { onload: () => stage.redraw(), src });
-}

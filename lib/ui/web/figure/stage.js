@@ -31,6 +31,7 @@ export class Stage {
   draw = () => "";
   /** @type {(() => void)[]} */
   #refreshers = [];
+  #loading = 0;
 
   constructor(root, knobs, onChange) {
     this.knobs = knobs;
@@ -39,6 +40,7 @@ export class Stage {
     this.sliders = find(root, ".sliders");
     this.buttons = find(root, ".buttons");
     this.caption = find(root, ".caption");
+    this.caption.ariaBusy = "false";
     this.below = find(root, ".below");
     for (const part of [this.panels, this.sliders, this.buttons, this.below])
       part.replaceChildren();
@@ -75,6 +77,20 @@ export class Stage {
   redraw() {
     this.caption.textContent = this.draw(this.values);
     for (const refresh of this.#refreshers) refresh();
+  }
+
+  /** An image for a figure to draw. The stage is busy until `use` has had it, and then redrawn. */
+  load(src, use = (/** @type {HTMLImageElement} */ _image) => {}) {
+    const image = Object.assign(new Image(), { src });
+    this.#loading += 1;
+    this.caption.ariaBusy = "true";
+    image.onload = () => {
+      use(image);
+      if (--this.#loading) return;
+      this.redraw();
+      this.caption.ariaBusy = "false";
+    };
+    return image;
   }
 
   /** A framed place with a caption. Its `className` may be "wide", or "small" to keep half the width on a phone. */
