@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from lib.runtime.compiled import kernel
 from lib.runtime.threads import SLOW_IMPORTS
 
 _LEAST_PIXELS = 50  # Fewer cannot show two round things and a neck between them.
@@ -64,7 +65,7 @@ def _watershed(inside: np.ndarray, radius: float, neck: float) -> np.ndarray | N
     with SLOW_IMPORTS:
         from scipy import ndimage  # noqa: PLC0415
         from skimage.measure import label  # noqa: PLC0415
-        from skimage.morphology import local_maxima, reconstruction  # noqa: PLC0415
+        from skimage.morphology import local_maxima  # noqa: PLC0415
         from skimage.segmentation import watershed  # noqa: PLC0415
 
     depth = ndimage.gaussian_filter(ndimage.distance_transform_edt(inside), _SMOOTHING * radius)
@@ -72,6 +73,28 @@ def _watershed(inside: np.ndarray, radius: float, neck: float) -> np.ndarray | N
     if np.count_nonzero(is_core & (depth == ndimage.maximum_filter(depth, 3))) < 2:
         return None
     # Peaks with no neck between them become one plateau.
-    plateaus = reconstruction(neck * depth, depth)
+    plateaus = _reconstruct(neck * depth, depth)
     seeds, count = label(local_maxima(plateaus) & is_core, return_num=True)
     return watershed(-depth, seeds, connectivity=2, mask=inside) if count > 1 else None
+
+
+@kernel
+def _reconstruct(seed: np.ndarray, limit: np.ndarray) -> np.ndarray:
+    """Reconstruction by dilation: each value spreads to its neighbors, but never above `limit`.
+
+    scikit-image's sorts the pixels first, and would double the time that cutting takes.
+    """
+    height, width = seed.shape
+    out = np.zeros((height + 2, width + 2))
+    out[1:-1, 1:-1] = seed
+    step, quiet = 1, 0
+    while quiet < 2:  # Sweeps take turns, forward and backward, until neither changes a value.
+        quiet += 1
+        for y in range(1, height + 1) if step > 0 else range(height, 0, -1):
+            for x in range(1, width + 1) if step > 0 else range(width, 0, -1):
+                above = max(out[y - step, x - 1], out[y - step, x], out[y - step, x + 1])
+                reached = min(max(above, out[y, x - step]), limit[y - 1, x - 1])
+                if reached > out[y, x]:
+                    out[y, x], quiet = reached, 1
+        step = -step
+    return out[1:-1, 1:-1]
