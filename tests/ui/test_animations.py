@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from lib.model.settings import Edit
 from lib.ui import settings
 from tests.support.app import opened, uploader
-from tests.support.driver import upload, visit
+from tests.support.driver import see, upload, visit
 from tests.support.helpers import photo, run
 
 COLORS = [[200, 30, 30], [30, 160, 60], [40, 60, 220], [240, 220, 40]]
@@ -116,8 +116,9 @@ def test_inks_and_the_other_pages_say_that_they_take_one_frame(page):
 def test_both_sides_play_in_step_and_pause_on_true_pixels(page):
     visit(page, "/Quantization?purpose=smaller")
     upload(page, "mine.png", animation())
-    expect(page.get_by_text("Frame 2 of 4")).to_be_visible()
+    see(page, "Frame 2 of 4")
     stage = page.locator(".stage")
+    expect(stage).to_have_count(1)  # The sample's viewer stays until the page's run has ended.
     sides = """(stage, kind) => ["before", "after"].map((side) => {
       const context = new OffscreenCanvas(1, 1).getContext("2d");
       context.drawImage(stage.querySelector(`.${side} ${kind}`), 0, 0);
