@@ -1,6 +1,5 @@
 """The comparison as one HTML file, with no script and nothing to fetch."""
 
-import base64
 import re
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -12,6 +11,7 @@ from lib.comparing.glossary import GLOSSARY
 from lib.comparing.scoreboard import Scoreboard
 from lib.comparing.svg_chart import line_chart
 from lib.comparing.verdicts import order_sentence, short_title, who_won
+from lib.model.notebook import file_url
 from lib.model.settings import Settings
 from lib.quantization.methods import METHODS
 
@@ -160,7 +160,7 @@ def _note(text: str) -> str:
 
 
 def _figure(png: bytes, caption: str) -> str:
-    address = "data:image/png;base64," + base64.b64encode(png).decode()
+    address = file_url(png)
     picture = f'<img src="{address}" alt="{escape(caption)}">'
     return f"<figure>{picture}{_tag('figcaption', caption)}</figure>"
 

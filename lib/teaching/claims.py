@@ -13,7 +13,6 @@ from PIL import Image
 
 from lib.color.munsell import SIMILAR_NBS
 from lib.color.spaces import MUNSELL
-from lib.color.srgb import to_bytes
 from lib.comparing import dong_table, ma_table
 from lib.comparing.verdicts import NBS, SQUARED, Measure, Outcome, color_count, is_faster, is_less
 from lib.mapping.analysis import Analysis
@@ -22,10 +21,8 @@ from lib.quantization.photo_rule import COVERED_SHARE
 from lib.runtime.compiled import frozen
 from lib.segmentation.conventional import nearest_centers
 from lib.segmentation.lookup import labeler
-from lib.teaching.experiments import thumbnail
+from lib.teaching.experiments import drawn_in, thumbnail
 from lib.teaching.limits import MUCH_FASTER, SAME_AGREEMENT
-from lib.teaching.starts import labels_at_end
-from lib.writing.save import labeled_image
 
 _CLUSTERS = 4
 _TIMED_PIXELS, _TIMINGS = 2**16, 100
@@ -48,14 +45,14 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Trial:
+class Findings:
     """A paper's claims, and by their captions the pictures that were judged."""
 
     claims: list[Claim]
     pictures: dict[str, Image.Image]
 
 
-def check_ma(analysis: Analysis) -> Trial:
+def check_ma(analysis: Analysis) -> Findings:
     octree, fuzzy, kernel = ma_table.compare(analysis, "paper", ma_table.PAPER_METHODS)
     names = {octree: _OCTREE, fuzzy: _FUZZY, kernel: _KERNEL}
 
@@ -77,26 +74,26 @@ def check_ma(analysis: Analysis) -> Trial:
         f"{_capitalized(name)}, in {color_count(len(entry.palette))}": entry.image()
         for entry, name in names.items()
     }
-    return Trial(claims, {"The original": ma_table.original_preview(analysis.picture)} | pictures)
+    return Findings(
+        claims, {"The original": ma_table.original_preview(analysis.picture)} | pictures
+    )
 
 
-def check_dong(analysis: Analysis) -> Trial:
+def check_dong(analysis: Analysis) -> Findings:
     plain, pyramid = dong_table.compare_segmentations(
         analysis, _CLUSTERS, ("kmeans", "pyramid"), dong_table.REPEATS
     )
     if not plain.stages:
         reason = f"With only {color_count(len(analysis.counts))}, k-means has no step to take."
-        return Trial([Claim(claim, reason, Outcome.UNTESTABLE) for claim in _DONG_CLAIMS], {})
+        return Findings([Claim(claim, reason, Outcome.UNTESTABLE) for claim in _DONG_CLAIMS], {})
     findings = judge_dong(plain, pyramid, *_time_steps(analysis.picture, plain.stages[0].last))
     small = Analysis(thumbnail(analysis.picture))
     pictures = {
-        f"{_capitalized(name)}, with K = {_CLUSTERS}": labeled_image(
-            labels_at_end(small, stage), to_bytes(stage.last), small.picture.alpha
-        )
+        f"{_capitalized(name)}, with K = {_CLUSTERS}": drawn_in(small, stage.last)
         for name, stage in ((_PLAIN, plain.stages[-1]), (_PYRAMID, pyramid.stages[-1]))
     }
     claims = [Claim(claim, *found) for claim, found in zip(_DONG_CLAIMS, findings, strict=True)]
-    return Trial(claims, pictures)
+    return Findings(claims, pictures)
 
 
 def judge_dong(

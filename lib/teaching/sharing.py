@@ -20,7 +20,7 @@ _PALE = 70  # The opacity of a color that no screen can show.
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
+class CrossSection:
     """A square of the plane, which reaches `reach` NBS each way from its middle.
 
     Attributes
@@ -38,7 +38,7 @@ class Cut:
     sigma: float
 
 
-def cut_through_centers(small: Picture) -> Cut:
+def cut_through_centers(small: Picture) -> CrossSection:
     record = quantize(small, CENTERS, "kernel-fuzzy", kind="photo").record
     points = MUNSELL.from_rgb(record.centers)
     middle = np.average(points[:2], axis=0, weights=(2, 3)[: len(points)])  # Where shares differ.
@@ -52,7 +52,7 @@ def cut_through_centers(small: Picture) -> Cut:
     is_shown = np.linalg.norm(MUNSELL.from_rgb(colors) - wanted, axis=1) < 1
     alpha = np.where(is_shown, 255, _PALE).astype(np.uint8).reshape(_SIDE, _SIDE)
     picture = Picture(colors.reshape(_SIDE, _SIDE, 3), alpha)
-    return Cut(to_bytes(record.centers), places, reach, picture, _width(small))
+    return CrossSection(to_bytes(record.centers), places, reach, picture, _width(small))
 
 
 def _width(small: Picture) -> float:

@@ -9,7 +9,6 @@ from lib.clustering.counts import count_colors
 from lib.clustering.nearest import label_colors
 from lib.color.spaces import RGB
 from lib.comparing.dong_table import match_labels
-from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.model.record import Stage
 from lib.segmentation.conventional import conventional
@@ -57,10 +56,6 @@ def random_starts(small: Picture) -> list[Start]:
     pixels = small.flat()[0][small.sample(small.size)]
     draws = np.random.default_rng(0).integers(len(pixels), size=(STARTS, CLUSTERS))
     return [run(centers) for centers in pixels[draws].astype(float)]
-
-
-def labels_at_end(layer: Analysis, stage: Stage) -> np.ndarray:
-    return layer.counts.paint(layer.picture, label_colors(layer.counts, RGB, stage.last)[0])
 
 
 def excesses(starts: list[Start]) -> np.ndarray:

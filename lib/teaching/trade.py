@@ -16,7 +16,7 @@ BLOCK = 4  # From afar, the eye mixes the light of about this many pixels each w
 
 
 @dataclass(frozen=True)
-class File:
+class PngFile:
     """A PNG of at most `colors` colors. `error` is its mean error from afar, in NBS."""
 
     colors: int
@@ -25,13 +25,13 @@ class File:
     error: float
 
 
-def files(small: Picture) -> list[File]:
+def files(small: Picture) -> list[PngFile]:
     seen, weights = _from_afar(small.rgb, small)
 
-    def file(colors: int, dither: str) -> File:
+    def file(colors: int, dither: str) -> PngFile:
         result = quantize(small, colors, "kmeans", kind="photo", dither=dither)
         gaps = np.linalg.norm(_from_afar(result.to_rgb(), small)[0] - seen, axis=1)
-        return File(colors, dither, result_png(result), float(np.average(gaps, weights=weights)))
+        return PngFile(colors, dither, result_png(result), float(np.average(gaps, weights=weights)))
 
     return [file(colors, dither) for dither in DITHERS for colors in COUNTS]
 

@@ -1,11 +1,10 @@
 """What it is for: smaller files, and dithering."""
 
-import base64
-
 from lib.model.byte_counts import size_text
+from lib.model.notebook import file_url
 from lib.model.picture import Picture
 from lib.teaching.experiments import thumbnail
-from lib.teaching.trade import BLOCK, COUNTS, DITHERS, File, files
+from lib.teaching.trade import BLOCK, COUNTS, DITHERS, PngFile, files
 from lib.ui import layers
 from lib.ui.lessons import Lesson, Link
 from lib.ui.widgets.component import encode
@@ -21,26 +20,22 @@ def _figure(picture: Picture) -> bytes:
     original = png_bytes(layers.original(small, small.window(max(small.shape))))
     tried = files(small)
 
-    def frame(file: File) -> dict[str, object]:
+    def frame(file: PngFile) -> dict[str, object]:
         return {
             "colors": file.colors,
             "dither": file.dither,
-            "picture": _url(file.png),
+            "picture": file_url(file.png),
             "bytes": len(file.png),
             "error": file.error,
             "sentence": _sentence([one for one in tried if one.colors == file.colors], original),
         }
 
     return encode(
-        {"original": _url(original), "shape": small.shape, "files": list(map(frame, tried))}
+        {"original": file_url(original), "shape": small.shape, "files": list(map(frame, tried))}
     )
 
 
-def _url(png: bytes) -> str:
-    return "data:image/png;base64," + base64.b64encode(png).decode()
-
-
-def _sentence(pair: list[File], original: bytes) -> str:
+def _sentence(pair: list[PngFile], original: bytes) -> str:
     plain, dithered = pair
     return (
         f"With all its colors, this copy takes {size_text(len(original))}. By the nearest color "

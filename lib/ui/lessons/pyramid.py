@@ -1,19 +1,16 @@
 """How a pyramid can save work, and how a bad start traps k-means."""
 
-from lib.color.srgb import to_bytes
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
-from lib.model.record import Stage
 from lib.segmentation.pyramid import SHRINK, upper_layer
 from lib.teaching import starts as experiment
-from lib.teaching.experiments import thumbnail
+from lib.teaching.experiments import drawn_in, thumbnail
 from lib.teaching.limits import SAME_AGREEMENT
 from lib.teaching.starts import CLUSTERS, STARTS
 from lib.ui.lessons import Lesson, watch
 from lib.ui.widgets.component import encode
 from lib.ui.widgets.figure import Stops
 from lib.ui.widgets.still import data_url
-from lib.writing.save import labeled_image
 
 
 def _figure(picture: Picture) -> bytes | str:
@@ -26,8 +23,8 @@ def _figure(picture: Picture) -> bytes | str:
     upper, lower = Analysis(upper_layer(small)), Analysis(small)
     frames = [
         {
-            "upper": _drawn(upper, start.upper),
-            "lower": _drawn(lower, start.lower),
+            "upper": data_url(drawn_in(upper, start.upper.last)),
+            "lower": data_url(drawn_in(lower, start.lower.last)),
             "work": [start.cost, start.plain.iterations],
             "errors": [start.error, float(start.plain.objective[-1])],
             "sentence": f"{experiment.cost_verdict(start)} {experiment.agreement_verdict(start)} "
@@ -39,11 +36,6 @@ def _figure(picture: Picture) -> bytes | str:
     return encode(
         {"starts": frames, "best": int(above.argmin()) + 1, "worst": int(above.argmax()) + 1}
     )
-
-
-def _drawn(layer: Analysis, stage: Stage) -> str:
-    labels = experiment.labels_at_end(layer, stage)
-    return data_url(labeled_image(labels, to_bytes(stage.last), layer.picture.alpha))
 
 
 LESSON = Lesson(

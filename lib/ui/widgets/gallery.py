@@ -3,13 +3,13 @@
 The browser spells its view as a short text, which the link and the tab keep.
 """
 
-import base64
 import re
 from dataclasses import dataclass
 
 import streamlit as st
 
 from lib.comparing.scoreboard import Study
+from lib.model.notebook import file_url
 from lib.ui import links, tab
 from lib.ui.widgets.component import encode, mount
 
@@ -43,10 +43,7 @@ def show_gallery(name: str, study: Study) -> None:
         links.record(name, view)
 
     height, width = (-(-side // study.step) for side in study.shape)
-    pictures = [
-        {"title": title, "url": "data:image/png;base64," + base64.b64encode(png).decode()}
-        for title, png in study.pictures.items()
-    ]
+    pictures = [{"title": title, "url": file_url(png)} for title, png in study.pictures.items()]
     data = {"width": width, "height": height, "step": study.step, "pictures": pictures}
     data |= {"view": sent.view, "serial": sent.serial}
     mount("gallery", encode(data), key=key, on_moved_change=lambda: None)

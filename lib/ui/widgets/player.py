@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from lib.clustering.nearest import label_colors
 from lib.color.srgb import to_bytes
 from lib.mapping.analysis import Analysis
 from lib.model.picture import Picture
 from lib.model.result import Result
 from lib.segmentation.pyramid import UPPER_LAYER, upper_layer
-from lib.teaching.experiments import thumbnail
+from lib.teaching.experiments import drawn_in, thumbnail
 from lib.teaching.replay import moments
 from lib.ui import links
 from lib.ui.charts.frame import hexes
@@ -19,7 +18,6 @@ from lib.ui.charts.munsell import color_cloud
 from lib.ui.source import Run
 from lib.ui.widgets.component import encode, mount
 from lib.ui.widgets.still import data_url
-from lib.writing.save import labeled_image
 
 _PIXELS_IN_ALL = 8_000_000  # A long run gets smaller frames.
 _LONGEST_SIDE = 400
@@ -58,12 +56,7 @@ def _film(picture: Picture, result: Result) -> bytes:
     for moment in found:
         if not len(moment.refused):
             layer = upper if moment.stage == UPPER_LAYER else lower
-            labels = layer.counts.paint(
-                layer.picture, label_colors(layer.counts, space, moment.centers)[0]
-            )
-            pictures.append(
-                data_url(labeled_image(labels, to_bytes(moment.centers), layer.picture.alpha))
-            )
+            pictures.append(data_url(drawn_in(layer, moment.centers, space)))
         frames.append(
             {
                 "stage": moment.stage,

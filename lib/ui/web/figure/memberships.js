@@ -10,6 +10,7 @@ import {
   dot,
   FAINT,
   freshPen,
+  inkOn,
   line,
   linearAxis,
   polygon,
@@ -39,7 +40,7 @@ function drawShares(pen, kind, shares, centers, top) {
       ],
       css(color),
     );
-    const ink = 3 * color[0] + 6 * color[1] + color[2] > 1200 ? "#000" : "#fff";
+    const ink = inkOn(color);
     if (right - left > 30)
       text(
         pen,

@@ -8,6 +8,7 @@ import {
   css,
   freshPen,
   INK,
+  inkOn,
   line,
   linearAxis,
   nearest,
@@ -55,7 +56,6 @@ function drawColors(canvas, colors, seeds, isRefused) {
   pen.font = `bold 10px ${getComputedStyle(canvas).fontFamily}`;
   seeds.forEach((index, order) => {
     const [x, y] = corner(index);
-    const [red, green, blue] = colors[index];
     polygon(
       pen,
       [
@@ -68,13 +68,7 @@ function drawColors(canvas, colors, seeds, isRefused) {
       INK,
       2,
     );
-    text(
-      pen,
-      order + 1,
-      [x + CELL / 2, y + CELL / 2 + 0.5],
-      "center",
-      3 * red + 6 * green + blue > 1200 ? "#000" : "#fff",
-    );
+    text(pen, order + 1, [x + CELL / 2, y + CELL / 2 + 0.5], "center", inkOn(colors[index]));
   });
 }
 

@@ -15,6 +15,9 @@ export const sum = (values) => values.reduce((total, value) => total + value, 0)
 export const squared = (a, b) => sum(a.map((value, axis) => (value - b[axis]) ** 2));
 export const css = (rgb) => `rgb(${rgb.map(Math.round)})`;
 
+/** Black or white, whichever reads better on this color. */
+export const inkOn = (rgb) => (3 * rgb[0] + 6 * rgb[1] + rgb[2] > 1200 ? "#000" : "#fff");
+
 /** The index of the first of the points that are nearest to `place`. */
 export function nearest(points, place) {
   const squares = points.map((point) => squared(point, place));
